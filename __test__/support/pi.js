@@ -1,0 +1,65 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
+import { rgPath } from "@vscode/ripgrep";
+import { root } from "../../scripts/paths.js";
+import { tree } from "./tree.js";
+
+const cli = join(root, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+const jsonLines = (lines) => lines.split("\n").filter(Boolean).map(JSON.parse);
+
+/**
+ * How to start the real Pi, offline and in a scratch home, with a scripted model.
+ * A turn is a reply's text, a `{tool, args}` call, or an array of calls; "$CURSOR" stands for the last cursor seen.
+ */
+export function scriptedPi({ turns = [], settings, extensions = [root], contextWindow = 200_000, files, env } = {}) {
+  const home = tree({
+    "agent/": "",
+    "script.json": JSON.stringify({ turns, contextWindow }),
+    "prompts.jsonl": "",
+    ...files,
+    ...(settings && { "agent/signal-grep.json": typeof settings === "string" ? settings : JSON.stringify(settings) }),
+  });
+  const loaded = [join(root, "__test__/support/scripted-model.js"), ...extensions];
+  return {
+    agentDir: join(home, "agent"),
+    argv: [
+      process.execPath,
+      cli,
+      "--offline",
+      "--no-session",
+      "--model",
+      "scripted/scripted",
+      ...loaded.flatMap((path) => ["-e", path]),
+    ],
+    env: {
+      PATH: dirname(rgPath) + delimiter + process.env.PATH,
+      HOME: home,
+      PI_CODING_AGENT_DIR: join(home, "agent"),
+      SCRIPT_FILE: join(home, "script.json"),
+      PROMPT_LOG: join(home, "prompts.jsonl"),
+      ...env,
+    },
+    /** What the provider has been sent, one entry a turn. */
+    prompts: () => jsonLines(readFileSync(join(home, "prompts.jsonl"), "utf8")),
+  };
+}
+
+/** Runs a script in JSON mode. `results` holds each tool call's outcome. */
+export async function runPi({ cwd, args = [], messages = ["go"], ...options }) {
+  const pi = scriptedPi(options);
+  const [node, ...argv] = pi.argv;
+  const child = spawn(node, [...argv, ...args, "--mode", "json", ...messages], {
+    cwd,
+    env: pi.env,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+  const events = jsonLines(stdout);
+  const results = events
+    .filter((event) => event.type === "tool_execution_end")
+    .map(({ toolName, isError, result }) => ({ ...result, toolName, isError, text: result.content[0]?.text }));
+  return { ...pi, code, stderr, events, results };
+}

@@ -1,0 +1,25 @@
+// A Pi extension whose model plays the turns in $SCRIPT_FILE and logs what it is sent to $PROMPT_LOG.
+import { appendFileSync, readFileSync } from "node:fs";
+import { fauxAssistantMessage, fauxProvider, fauxToolCall } from "@earendil-works/pi-ai";
+
+export default function scriptedModel(pi) {
+  const { turns, contextWindow } = JSON.parse(readFileSync(process.env.SCRIPT_FILE, "utf8"));
+  const faux = fauxProvider({ provider: "scripted", models: [{ id: "scripted", contextWindow }] });
+  // On globalThis, so that the script goes on after /reload.
+  globalThis.scriptedTurn ??= 0;
+
+  const respond = (context) => {
+    appendFileSync(process.env.PROMPT_LOG, `${JSON.stringify(context)}\n`);
+    faux.appendResponses([respond]);
+    const turn = turns[globalThis.scriptedTurn++] ?? "done";
+    if (typeof turn === "string") return fauxAssistantMessage(turn);
+    const lastCursor = [...JSON.stringify(context.messages).matchAll(/cursor=\\"([^\\]+)\\"/g)].at(-1)?.[1];
+    const calls = JSON.parse(JSON.stringify([turn].flat()).replaceAll("$CURSOR", lastCursor));
+    return fauxAssistantMessage(
+      calls.map(({ tool, args }) => fauxToolCall(tool, args)),
+      { stopReason: "toolUse" },
+    );
+  };
+  faux.setResponses([respond]);
+  pi.registerProvider(faux.provider);
+}

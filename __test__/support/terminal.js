@@ -1,0 +1,51 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { scriptedPi } from "./pi.js";
+import { tree } from "./tree.js";
+
+/** Starts the interactive Pi under a private tmux server. Takes the options of `scriptedPi`. */
+export function openTerminal({ cwd, columns = 100, rows = 60, args = [], ...options }) {
+  const pi = scriptedPi(options);
+  const socket = join(tree(), "tmux");
+  const tmux = (...words) =>
+    execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", socket, ...words], {
+      encoding: "utf8",
+      env: { ...pi.env, LANG: "C.UTF-8" },
+    });
+  tmux(
+    "new-session",
+    "-d",
+    "-x",
+    `${columns}`,
+    "-y",
+    `${rows}`,
+    "-c",
+    cwd,
+    ...pi.argv,
+    ...args,
+    ";",
+    "set",
+    "remain-on-exit",
+    "on",
+  );
+  const screen = (...flags) => tmux("capture-pane", "-p", "-S", "-", ...flags);
+  return {
+    ...pi,
+    tmux,
+    screen,
+    pid: Number(tmux("display", "-p", "#{pane_pid}")),
+    type(line) {
+      tmux("send-keys", "-l", line);
+      tmux("send-keys", "Enter");
+    },
+    async waitFor(pattern) {
+      for (let tries = 0; tries < 1200; tries++) {
+        if (pattern.test(screen())) return screen();
+        await sleep(50);
+      }
+      throw new Error(`The terminal never showed ${pattern}:\n${screen()}`);
+    },
+    close: () => tmux("kill-server"),
+  };
+}

@@ -1,0 +1,12 @@
+const addon = require("./signal-grep.node");
+
+// One assignment a name, so that `import { search }` can see them.
+exports.search = addon.search;
+exports.cursor = addon.cursor;
+exports.inspect = addon.inspect;
+exports.glob = addon.glob;
+exports.stats = addon.stats;
+exports.clear = addon.clear;
+exports.capabilities = addon.capabilities;
+exports.removeSpills = addon.removeSpills;
+exports.internal = addon.internal;

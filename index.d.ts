@@ -1,0 +1,310 @@
+// Generated from the Rust source by `npm run types`.
+
+export type CacheMode = 'off' | 'verify' | 'watch'
+
+export interface CacheStats {
+  /** Memory that the cache holds. */
+  bytes: number
+  /** Files that it has signatures for, and the size of their text. */
+  files: number
+  textBytes: number
+  watchedDirectories: number
+  /** Reads that it has saved since it was last cleared. */
+  filesRuledOut: number
+}
+
+export interface Capabilities {
+  version: string
+  /** The Rust target that the binary was built for. */
+  target: string
+  /** Languages with a built-in parser. */
+  languages: Array<string>
+  /** The version line of a usable Universal Ctags on `PATH`. */
+  ctags?: string
+}
+
+export interface CursorOptions {
+  cursor: string
+  /** `summary` gives the next files; otherwise matches are listed. */
+  mode?: Mode
+  /** List only this file's or directory's matches. */
+  path?: string
+  /** The same for up to 20 paths. */
+  paths?: Array<string>
+  limit?: number
+  context?: number
+  raw?: boolean
+  /** If given, it must be the pattern that the cursor came from. */
+  pattern?: string
+  /** The caller's own lines for the model, added to the text within its size limit. */
+  notes?: Array<string>
+}
+
+export interface Definition {
+  index: number
+  path: string
+  symbol: SymbolRange
+}
+
+export interface FileCount {
+  path: string
+  count: number
+}
+
+export interface GlobOptions {
+  pattern: string
+  cwd?: string
+  path?: string
+  /** List ignored files too. Default: true. */
+  noIgnore?: boolean
+  /** Default: 100. */
+  limit?: number
+  /** Repair the pattern and path, and suggest existing paths for a missing one. */
+  assist?: boolean
+  cache?: CacheMode
+  cacheMaxBytes?: number
+  extraRoots?: Array<string>
+  timeoutMs?: number
+  graceMs?: number
+  /** When paths are left out, write them all to a private temporary file. */
+  spill?: boolean
+  /** The caller's own lines for the model, added to the text within its size limit. */
+  notes?: Array<string>
+}
+
+export interface GlobResult {
+  text: string
+  /** By modification time, oldest first. */
+  paths: Array<string>
+  totalFiles: number
+  /** False when `paths` leaves files out. */
+  complete: boolean
+  spillPath?: string
+}
+
+export interface Inspection {
+  /** The entry's place in the request, from 1. */
+  position: number
+  status: InspectionStatus
+  structure: Structure
+  path: string
+  line?: number
+  matchIndex?: number
+  symbol?: SymbolRange
+  range?: ReturnedRange
+  /** The file's symbols, for `{path}` alone. */
+  outline?: Array<SymbolRange>
+  /** The arguments that fetch a deferred entry, or the rest of a cut one. */
+  retry?: InspectOptions
+  error?: string
+}
+
+export type InspectionStatus = 'returned' | 'deferred' | 'error'
+
+/** One form a call: `{path, line}`, `{path}`, `{targets}`, `{cursor, matchIndex}` or `{cursor, matchIndices}`. */
+export interface InspectOptions {
+  /** Without `line`, gives the file's outline. */
+  path?: string
+  line?: number
+  /** Up to five. */
+  targets?: Array<Target>
+  cursor?: string
+  matchIndex?: number
+  /** Up to five. */
+  matchIndices?: Array<number>
+  cwd?: string
+  extraRoots?: Array<string>
+  /** Repair paths, and suggest existing ones for a missing one. */
+  assist?: boolean
+  timeoutMs?: number
+  graceMs?: number
+  /** The caller's own lines for the model, added to the text within its size limit. */
+  notes?: Array<string>
+}
+
+export interface InspectResult {
+  text: string
+  /** False when any entry was deferred or failed. */
+  complete: boolean
+  inspections: Array<Inspection>
+}
+
+export interface Match {
+  /** The match's number in its search, from 1. */
+  index: number
+  path: string
+  line: number
+  /** The line without its ending, or an excerpt of a long one. */
+  text: string
+  /** Occurrences, as UTF-16 offsets into the whole line. */
+  ranges: Array<Occurrence>
+  /** Present when `text` is an excerpt: its offset in the line, in the unit of `ranges`. */
+  excerptStart?: number
+  /** True when the line is not valid UTF-8, so that offsets count bytes. */
+  byteOffsets?: boolean
+}
+
+export type Mode = 'auto' | 'summary' | 'matches'
+
+export interface Occurrence {
+  start: number
+  end: number
+}
+
+export interface Page {
+  /** Ready to hand to a model. Empty with `raw`. */
+  text: string
+  mode: 'summary' | 'matches'
+  /** Matching lines in the whole search. */
+  totalMatches: number
+  totalFiles: number
+  /** False when the search stopped early, or kept only some of its matches. */
+  complete: boolean
+  partialReason?: 'SEARCH_RAW_OUTPUT_OVERFLOW' | 'SEARCH_MATCH_LIMIT' | 'SEARCH_STOPPED_EARLY'
+  /** The files on this page, each with its count in the whole search. */
+  files: Array<FileCount>
+  /** The matches on this page; in a summary, the samples. */
+  matches: Array<Match>
+  /** Absent when nothing matched, and on the last page that `cursor` returns. */
+  cursor?: string
+  /** Whether more matches follow this page or, in a summary, more files. */
+  hasMore: boolean
+  filesSearched: number
+  searchedPaths: Array<string>
+  skipped: Skipped
+  occurrenceRangesOmitted: number
+  occurrenceMatchesTruncated: number
+  /** Files on this page whose context is missing because they changed after the search. */
+  sourceUnverifiedFileCount: number
+  /** Present when `assist` ran something other than the pattern as written. */
+  reinterpretation?: Reinterpretation
+  /** Where the searched name is defined, with `assist`. */
+  definitions?: Array<Definition>
+  spillPath?: string
+  baseline?: TextSize
+}
+
+export interface Progress {
+  filesSearched: number
+  matches: number
+}
+
+export interface Reinterpretation {
+  kind: 'repaired' | 'literal' | 'multiline' | 'ignoreCase'
+  /** The regex that was really run. */
+  pattern: string
+}
+
+export interface ReturnedRange {
+  startLine: number
+  endLine: number
+  /** Lines of the symbol that were left out before and after the range. */
+  omittedBefore: number
+  omittedAfter: number
+  /** Lines shown as excerpts. */
+  clippedLines: number[]
+}
+
+export interface SearchOptions {
+  /** A Rust regex, as in ripgrep. Lookaround and backreferences work too. */
+  pattern: string
+  /** Paths in and out are relative to it. Default: the process's. */
+  cwd?: string
+  /** A file or directory to search. Default: `.` */
+  path?: string
+  paths?: Array<string>
+  /** Search only the files that match one of these globs. */
+  glob?: string | string[]
+  /** Leave out the files and directories that match one of these globs. */
+  exclude?: string | string[]
+  /** A ripgrep file type, a language's name or a bare extension. */
+  type?: string | string[]
+  literal?: boolean
+  word?: boolean
+  /** A match may span lines; each of them counts as a matching line. */
+  multiline?: boolean
+  /** Forces case to be ignored or not. Unset, `smartCase` decides. */
+  ignoreCase?: boolean
+  /** Ignore case unless the pattern has a capital. Default: true. */
+  smartCase?: boolean
+  /** Search dot files. Default: true. */
+  hidden?: boolean
+  noIgnore?: boolean
+  /** Lines before and after each match, 0 to 20. */
+  context?: number
+  /** Matches on a page, 1 to `maxLimit`. Default: as many as fit. */
+  limit?: number
+  /** The ceiling of `limit`. Default: 100. */
+  maxLimit?: number
+  mode?: Mode
+  /** Size, in characters ÷ 4, up to which `auto` lists every match. Default: 2000. */
+  tokenBudget?: number
+  /** For programs: no text, no clipping, up to 50,000 matches on a page. */
+  raw?: boolean
+  /** Stop once this many lines match. Totals become lower bounds. */
+  stopAfter?: number
+  /** Repair the request, explain an empty result, and add enclosing symbols and definitions. */
+  assist?: boolean
+  cache?: CacheMode
+  /** Default: 256 MiB. */
+  cacheMaxBytes?: number
+  /** Directories outside `cwd` that may be searched. */
+  extraRoots?: Array<string>
+  /** Default: 30000. */
+  timeoutMs?: number
+  /** How long a cancelled call waits for a worker that is stuck in the kernel. Default: 3000. */
+  graceMs?: number
+  /** Bytes of matching lines that the snapshot keeps. Default: 20 MiB. */
+  maxKeptBytes?: number
+  /** A longer line is kept as an excerpt, unless `raw` is set. Default: 2000. */
+  maxLineBytes?: number
+  /** When the first page leaves matches out, write them all to a private temporary file. */
+  spill?: boolean
+  /** Write `path:line:column: text` lines, with no match numbers, cursor or symbols. */
+  concise?: boolean
+  /** Also measure what Pi's own `grep` would have printed for these matches. */
+  baseline?: boolean
+  /** The caller's own lines for the model, added to the text within its size limit. */
+  notes?: Array<string>
+}
+
+/** What was met and not searched, by reason. An ignored or hidden directory counts once. */
+export interface Skipped {
+  ignored: number
+  hidden: number
+  binary: number
+  symlink: number
+  /** FIFOs, sockets and devices. */
+  special: number
+  unreadable: number
+  /** Past the limit on a line's length or on nesting. */
+  tooLarge: number
+}
+
+export interface Stats {
+  snapshots: number
+  snapshotBytes: number
+  cache: CacheStats
+}
+
+/** Whether a symbol was proven and, if not, why. */
+export type Structure = 'found' | 'noProvider' | 'noEnclosingSymbol' | 'parseError' | 'fileTooLarge' | 'sourceUnavailable' | 'sourceChanged'
+
+export interface SymbolRange {
+  name: string
+  kind: string
+  startLine: number
+  endLine: number
+}
+
+export interface Target {
+  path: string
+  line: number
+}
+
+export interface TextSize {
+  /** UTF-16 code units, as JavaScript counts them. */
+  characters: number
+  /** UTF-8 bytes. */
+  bytes: number
+}

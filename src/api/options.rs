@@ -1,0 +1,186 @@
+use napi_derive::napi;
+use serde::{Deserialize, Serialize};
+
+/// An option that takes one string or several.
+#[derive(Clone, Deserialize)]
+#[serde(untagged, expecting = "expected a string or an array of strings")]
+pub enum Strings {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Strings {
+    pub fn list(option: &Option<Self>) -> Vec<String> {
+        match option {
+            None => Vec::new(),
+            Some(Self::One(one)) => vec![one.clone()],
+            Some(Self::Many(many)) => many.clone(),
+        }
+    }
+}
+
+#[napi(string_enum = "lowercase")]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Auto,
+    Summary,
+    Matches,
+}
+
+#[napi(string_enum = "lowercase")]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CacheMode {
+    Off,
+    #[default]
+    Verify,
+    Watch,
+}
+
+#[napi(object, object_from_js = false, object_to_js = false)]
+#[derive(Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct SearchOptions {
+    /// A Rust regex, as in ripgrep. Lookaround and backreferences work too.
+    pub pattern: String,
+    /// Paths in and out are relative to it. Default: the process's.
+    pub cwd: Option<String>,
+    /// A file or directory to search. Default: `.`
+    pub path: Option<String>,
+    pub paths: Option<Vec<String>>,
+    /// Search only the files that match one of these globs.
+    #[napi(ts_type = "string | string[]")]
+    pub glob: Option<Strings>,
+    /// Leave out the files and directories that match one of these globs.
+    #[napi(ts_type = "string | string[]")]
+    pub exclude: Option<Strings>,
+    /// A ripgrep file type, a language's name or a bare extension.
+    #[napi(js_name = "type", ts_type = "string | string[]")]
+    #[serde(rename = "type")]
+    pub file_type: Option<Strings>,
+    pub literal: Option<bool>,
+    pub word: Option<bool>,
+    /// A match may span lines; each of them counts as a matching line.
+    pub multiline: Option<bool>,
+    /// Forces case to be ignored or not. Unset, `smartCase` decides.
+    pub ignore_case: Option<bool>,
+    /// Ignore case unless the pattern has a capital. Default: true.
+    pub smart_case: Option<bool>,
+    /// Search dot files. Default: true.
+    pub hidden: Option<bool>,
+    pub no_ignore: Option<bool>,
+    /// Lines before and after each match, 0 to 20.
+    pub context: Option<f64>,
+    /// Matches on a page, 1 to `maxLimit`. Default: as many as fit.
+    pub limit: Option<f64>,
+    /// The ceiling of `limit`. Default: 100.
+    pub max_limit: Option<f64>,
+    pub mode: Option<Mode>,
+    /// Size, in characters ÷ 4, up to which `auto` lists every match. Default: 2000.
+    pub token_budget: Option<f64>,
+    /// For programs: no text, no clipping, up to 50,000 matches on a page.
+    pub raw: Option<bool>,
+    /// Stop once this many lines match. Totals become lower bounds.
+    pub stop_after: Option<f64>,
+    /// Repair the request, explain an empty result, and add enclosing symbols and definitions.
+    pub assist: Option<bool>,
+    pub cache: Option<CacheMode>,
+    /// Default: 256 MiB.
+    pub cache_max_bytes: Option<f64>,
+    /// Directories outside `cwd` that may be searched.
+    pub extra_roots: Option<Vec<String>>,
+    /// Default: 30000.
+    pub timeout_ms: Option<f64>,
+    /// How long a cancelled call waits for a worker that is stuck in the kernel. Default: 3000.
+    pub grace_ms: Option<f64>,
+    /// Bytes of matching lines that the snapshot keeps. Default: 20 MiB.
+    pub max_kept_bytes: Option<f64>,
+    /// A longer line is kept as an excerpt, unless `raw` is set. Default: 2000.
+    pub max_line_bytes: Option<f64>,
+    /// When the first page leaves matches out, write them all to a private temporary file.
+    pub spill: Option<bool>,
+    /// Write `path:line:column: text` lines, with no match numbers, cursor or symbols.
+    pub concise: Option<bool>,
+    /// Also measure what Pi's own `grep` would have printed for these matches.
+    pub baseline: Option<bool>,
+    /// The caller's own lines for the model, added to the text within its size limit.
+    pub notes: Option<Vec<String>>,
+}
+
+#[napi(object, object_from_js = false, object_to_js = false)]
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct CursorOptions {
+    pub cursor: String,
+    /// `summary` gives the next files; otherwise matches are listed.
+    pub mode: Option<Mode>,
+    /// List only this file's or directory's matches.
+    pub path: Option<String>,
+    /// The same for up to 20 paths.
+    pub paths: Option<Vec<String>>,
+    pub limit: Option<f64>,
+    pub context: Option<f64>,
+    pub raw: Option<bool>,
+    /// If given, it must be the pattern that the cursor came from.
+    pub pattern: Option<String>,
+    /// The caller's own lines for the model, added to the text within its size limit.
+    pub notes: Option<Vec<String>>,
+}
+
+#[napi(object, object_from_js = false, object_to_js = false)]
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Target {
+    pub path: String,
+    pub line: f64,
+}
+
+/// One form a call: `{path, line}`, `{path}`, `{targets}`, `{cursor, matchIndex}` or `{cursor, matchIndices}`.
+#[napi(object, object_from_js = false, object_to_js = false)]
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct InspectOptions {
+    /// Without `line`, gives the file's outline.
+    pub path: Option<String>,
+    pub line: Option<f64>,
+    /// Up to five.
+    pub targets: Option<Vec<Target>>,
+    pub cursor: Option<String>,
+    pub match_index: Option<f64>,
+    /// Up to five.
+    pub match_indices: Option<Vec<f64>>,
+    pub cwd: Option<String>,
+    pub extra_roots: Option<Vec<String>>,
+    /// Repair paths, and suggest existing ones for a missing one.
+    pub assist: Option<bool>,
+    pub timeout_ms: Option<f64>,
+    pub grace_ms: Option<f64>,
+    /// The caller's own lines for the model, added to the text within its size limit.
+    pub notes: Option<Vec<String>>,
+}
+
+#[napi(object, object_from_js = false, object_to_js = false)]
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct GlobOptions {
+    pub pattern: String,
+    pub cwd: Option<String>,
+    pub path: Option<String>,
+    /// List ignored files too. Default: true.
+    pub no_ignore: Option<bool>,
+    /// Default: 100.
+    pub limit: Option<f64>,
+    /// Repair the pattern and path, and suggest existing paths for a missing one.
+    pub assist: Option<bool>,
+    pub cache: Option<CacheMode>,
+    pub cache_max_bytes: Option<f64>,
+    pub extra_roots: Option<Vec<String>>,
+    pub timeout_ms: Option<f64>,
+    pub grace_ms: Option<f64>,
+    /// When paths are left out, write them all to a private temporary file.
+    pub spill: Option<bool>,
+    /// The caller's own lines for the model, added to the text within its size limit.
+    pub notes: Option<Vec<String>>,
+}

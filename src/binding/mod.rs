@@ -1,0 +1,1 @@
+//! The exports that Node sees.

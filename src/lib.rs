@@ -1,0 +1,7 @@
+//! Code search for coding agents, as a Node addon. `docs/architecture.md` is the map.
+
+pub mod api;
+mod binding;
+pub mod control;
+pub mod error;
+pub mod source;

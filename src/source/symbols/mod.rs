@@ -1,0 +1,1 @@
+//! The functions, methods and types in a file.
