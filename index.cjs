@@ -1,4 +1,4 @@
-const addon = require("./signal-grep.node");
+const addon = require("./loader.cjs").loadAddon();
 
 // One assignment a name, so that `import { search }` can see them.
 exports.search = addon.search;

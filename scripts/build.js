@@ -1,21 +1,17 @@
 // Builds the addon in place. `--dev` trades run speed for a quick build.
-import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, renameSync } from "node:fs";
+// A git install runs this without development dependencies, so it may import none.
+import { copyFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { root, typeDefDir } from "./paths.js";
+import { compile, requireToolchain } from "./cargo.js";
+import { binaryName, root } from "./paths.js";
 
-const dev = process.argv.includes("--dev");
-const library =
-  { darwin: "libsignal_grep.dylib", win32: "signal_grep.dll" }[String(process.platform)] ?? "libsignal_grep.so";
-
-mkdirSync(typeDefDir, { recursive: true });
-execFileSync("cargo", ["build", "--locked", "--target-dir", "target", ...(dev ? [] : ["--release"])], {
-  cwd: root,
-  stdio: ["ignore", process.stderr, process.stderr],
-  env: { ...process.env, NAPI_TYPE_DEF_TMP_FOLDER: typeDefDir },
-});
+requireToolchain();
+const library = compile({ dev: process.argv.includes("--dev") });
 
 // Writing over a binary that a running process has loaded would crash it.
-const staged = join(root, "target", "signal-grep.node");
-copyFileSync(join(root, "target", dev ? "debug" : "release", library), staged);
-renameSync(staged, join(root, "signal-grep.node"));
+const staged = join(root, `staged-${binaryName}`);
+copyFileSync(library, staged);
+renameSync(staged, join(root, binaryName));
+
+// TypeScript reads a declaration file as ESM or CommonJS by its extension, so `require` needs its own.
+copyFileSync(join(root, "index.d.ts"), join(root, "index.d.cts"));

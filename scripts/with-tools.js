@@ -1,8 +1,9 @@
 // Runs its arguments as a command, with the programs that the tests and the benchmark need on PATH.
 // What the machine lacks is installed from conda-forge into the ignored .tools folder.
 import { spawnSync } from "node:child_process";
-import { delimiter, join } from "node:path";
-import { toolsDir } from "./paths.js";
+import { delimiter } from "node:path";
+import { fail } from "./run.js";
+import { fromConda } from "./tools.js";
 
 /** @type {{ command: string, args: string[], accepts: RegExp, conda: string, name: string }[]} */
 const tools = [
@@ -25,19 +26,10 @@ const tools = [
 ];
 
 for (const { command, args, accepts, conda, name } of tools) {
-  const prefix = join(toolsDir, command);
   const works = () => accepts.test(spawnSync(command, args, { encoding: "utf8" }).stdout ?? "");
   if (works()) continue;
-  process.env.PATH = join(prefix, "bin") + delimiter + process.env.PATH;
-  if (works()) continue;
-  console.error(`Installing ${conda} into ${prefix}`);
-  spawnSync("micromamba", ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", conda], {
-    stdio: "inherit",
-  });
-  if (!works()) {
-    console.error(`Install ${name}, or install micromamba so that this command can fetch it.`);
-    process.exit(1);
-  }
+  process.env.PATH = fromConda(command, [conda]) + delimiter + process.env.PATH;
+  if (!works()) fail(`Install ${name}.`);
 }
 
 const [command = "", ...args] = process.argv.slice(2);
