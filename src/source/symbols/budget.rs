@@ -1,0 +1,50 @@
+//! How long one file may take, and parsing within that.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use tree_sitter_language::LanguageFn;
+
+use crate::control::Control;
+
+const TIME_LIMIT: Duration = Duration::from_secs(5);
+/// Tree-sitter reports once in a hundred steps and allocates in each step, so this bounds its memory.
+const MAX_PROGRESS_REPORTS: usize = 20_000;
+/// A lexer can cross the whole file in one step. Feeding it in pieces lets it be stopped there too.
+const PIECE_BYTES: usize = 16 * 1024;
+
+pub struct Budget<'a> {
+    control: &'a Control,
+    deadline: Instant,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(control: &'a Control) -> Self {
+        Self { control, deadline: Instant::now() + TIME_LIMIT }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.control.has_failed() || Instant::now() >= self.deadline
+    }
+
+    pub fn parse(&self, grammar: LanguageFn, text: &[u8]) -> Option<Tree> {
+        let mut parser = Parser::new();
+        parser.set_language(&grammar.into()).ok()?;
+        let mut read = |offset: usize, _| {
+            let rest = text.get(offset..).filter(|_| !self.is_spent()).unwrap_or_default();
+            &rest[..rest.len().min(PIECE_BYTES)]
+        };
+        let mut reports = 0;
+        let mut on_progress = |_: &ParseState| {
+            reports += 1;
+            if reports > MAX_PROGRESS_REPORTS || self.is_spent() {
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
+        };
+        let options = ParseOptions::new().progress_callback(&mut on_progress);
+        // A parser that `read` cut off returns a tree of part of the file.
+        parser.parse_with_options(&mut read, None, Some(options)).filter(|_| !self.is_spent())
+    }
+}

@@ -1,0 +1,139 @@
+//! Universal Ctags, for languages that have no built-in grammar.
+
+use std::cmp::Reverse;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, fs, thread};
+
+use bstr::ByteSlice;
+use parking_lot::Mutex;
+use serde::Deserialize;
+
+use super::budget::Budget;
+use super::site::tidy_name;
+use super::{Outline, Parsed, Symbol};
+
+/// Systems whose `ctags` is another program install Universal Ctags under one of the other names.
+const PROGRAM_NAMES: [&str; 4] = ["universal-ctags", "ctags-universal", "uctags", "ctags"];
+const MAX_OUTPUT_BYTES: u64 = 32 * 1024 * 1024;
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
+
+#[derive(Clone)]
+pub struct Ctags {
+    program: PathBuf,
+    pub version: String,
+}
+
+/// A line of output that lacks one of these fields, `end` above all, proves no range.
+#[derive(Deserialize)]
+pub struct Tag {
+    pub name: String,
+    pub kind: String,
+    pub line: usize,
+    pub end: usize,
+}
+
+pub fn outline(path: &Path, text: &[u8], budget: &Budget) -> Outline {
+    let Some(ctags) = installed(budget) else { return Outline::NoProvider };
+    match ctags.tags(path, text, budget) {
+        None => Outline::ParseError,
+        Some(tags) if tags.is_empty() => Outline::NoProvider,
+        Some(tags) => Outline::Parsed(Parsed { symbols: nest(tags), errors: Vec::new() }),
+    }
+}
+
+/// Asks the programs on `PATH` for their version again only when the list of them has changed.
+pub fn installed(budget: &Budget) -> Option<Ctags> {
+    static KNOWN: Mutex<(Vec<PathBuf>, Option<Ctags>)> = Mutex::new((Vec::new(), None));
+    let programs = candidates(&env::var_os("PATH")?);
+    let (known_programs, known) = KNOWN.lock().clone();
+    if known_programs == programs {
+        return known;
+    }
+    let found = programs.iter().find_map(|program| Ctags::probe(program, budget));
+    if !budget.is_spent() {
+        *KNOWN.lock() = (programs, found.clone());
+    }
+    found
+}
+
+/// A relative entry in `PATH` would run a program out of the project being searched.
+pub fn candidates(search_path: &OsStr) -> Vec<PathBuf> {
+    env::split_paths(search_path)
+        .filter(|folder| folder.is_absolute())
+        .flat_map(|folder| {
+            PROGRAM_NAMES.map(|name| folder.join(name).with_extension(env::consts::EXE_EXTENSION))
+        })
+        .filter(|program| program.is_file())
+        .collect()
+}
+
+impl Ctags {
+    pub fn probe(program: &Path, budget: &Budget) -> Option<Self> {
+        let output = run(program, &["--version"], tempfile::tempdir().ok()?.path(), budget)?;
+        let output = output.to_str_lossy();
+        let version = output.strip_prefix("Universal Ctags ")?.split([',', '(']).next()?;
+        output.contains("+json").then(|| Self { program: program.to_owned(), version: version.to_owned() })
+    }
+
+    /// Runs on a copy of `text`, as the file may have changed. The copy's name tells the language.
+    pub fn tags(&self, path: &Path, text: &[u8], budget: &Budget) -> Option<Vec<Tag>> {
+        let folder = tempfile::tempdir().ok()?;
+        let copy = format!("./{}", path.file_name()?.to_string_lossy());
+        fs::write(folder.path().join(&copy), text).ok()?;
+        let arguments = [
+            "--output-format=json",
+            "--fields=NKne",
+            "--sort=no",
+            "--guess-language-eagerly",
+            "-f",
+            "-",
+            &copy,
+        ];
+        let output = run(&self.program, &arguments, folder.path(), budget)?;
+        let line_count = text.lines().count();
+        let tags = output.lines().filter_map(|line| serde_json::from_slice::<Tag>(line).ok());
+        Some(tags.filter(|tag| 0 < tag.line && tag.line <= tag.end && tag.end <= line_count).collect())
+    }
+}
+
+/// Output goes to a file, so that one thread can watch its size, the clock and the caller.
+fn run(program: &Path, arguments: &[&str], folder: &Path, budget: &Budget) -> Option<Vec<u8>> {
+    let output = tempfile::NamedTempFile::new().ok()?;
+    let mut command = Command::new(program);
+    // Only as the first argument does this keep Ctags from reading any configuration.
+    command.arg("--options=NONE").args(arguments).current_dir(folder);
+    command.stdin(Stdio::null()).stdout(output.reopen().ok()?).stderr(Stdio::null());
+    let mut child = command.spawn().ok()?;
+    let is_small = || output.as_file().metadata().is_ok_and(|file| file.len() <= MAX_OUTPUT_BYTES);
+    while matches!(child.try_wait(), Ok(None)) && is_small() && !budget.is_spent() {
+        thread::sleep(POLL_INTERVAL);
+    }
+    // Does nothing to a child that has exited.
+    let _ = child.kill();
+    (child.wait().ok()?.success() && is_small()).then(|| fs::read(output.path()).ok())?
+}
+
+fn nest(mut tags: Vec<Tag>) -> Vec<Symbol> {
+    tags.sort_by_key(|tag| (tag.line, Reverse(tag.end)));
+    let mut open_ends: Vec<usize> = Vec::new();
+    let to_symbol = |tag: Tag| {
+        while open_ends.pop_if(|end| *end < tag.end).is_some() {}
+        open_ends.push(tag.end);
+        let is_module = matches!(tag.kind.as_str(), "namespace" | "package");
+        Symbol {
+            name: tidy_name(tag.name.as_bytes()),
+            is_definition: tag.kind != "prototype",
+            kind: if is_module { "module".into() } else { tag.kind.into() },
+            doc_line: tag.line,
+            start_line: tag.line,
+            name_line: tag.line,
+            signature_end_line: tag.line,
+            end_line: tag.end,
+            depth: open_ends.len() - 1,
+        }
+    };
+    tags.into_iter().map(to_symbol).collect()
+}

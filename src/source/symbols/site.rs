@@ -1,0 +1,108 @@
+//! What a language's rules are shown of a node, and what they answer.
+
+use tree_sitter::Node;
+
+use super::lines::{first_line, last_line};
+
+/// Longer names are cut: a test's title or a computed key can be as long as the file.
+const MAX_NAME_BYTES: usize = 200;
+
+pub struct Site<'a> {
+    pub node: Node<'a>,
+    /// From the root down. `Node::parent` would search from the root each time.
+    pub ancestors: &'a [Node<'a>],
+    pub text: &'a [u8],
+    /// The kind of the nearest symbol around the node.
+    pub scope: Option<&'static str>,
+}
+
+pub struct Found {
+    pub name: String,
+    pub kind: &'static str,
+    pub name_line: usize,
+    pub body_line: Option<usize>,
+    pub is_definition: bool,
+}
+
+impl<'a> Site<'a> {
+    pub fn field(&self, name: &str) -> Option<Node<'a>> {
+        self.node.child_by_field_name(name)
+    }
+
+    /// The kind of the parent (1), the grandparent (2) and so on, or `""` above the root.
+    pub fn ancestor_kind(&self, generation: usize) -> &'a str {
+        self.ancestors.iter().nth_back(generation - 1).map_or("", Node::kind)
+    }
+
+    pub fn bytes(&self, node: Node) -> &'a [u8] {
+        &self.text[node.byte_range()]
+    }
+
+    /// Whether the node is directly inside a class or the like.
+    pub fn is_member(&self) -> bool {
+        matches!(self.scope, Some("class" | "struct" | "union" | "enum" | "interface" | "trait" | "impl"))
+    }
+
+    pub fn function_or_method(&self) -> &'static str {
+        if self.is_member() { "method" } else { "function" }
+    }
+
+    /// The usual shape: a node with a `name` field, and perhaps a `body`.
+    pub fn symbol(&self, kind: &'static str) -> Option<Found> {
+        self.symbol_named(self.field("name")?, kind)
+    }
+
+    /// As `symbol`, but only a declaration unless it has a body.
+    pub fn symbol_or_prototype(&self, kind: &'static str) -> Option<Found> {
+        Some(self.symbol(kind)?.defined_if(self.field("body").is_some()))
+    }
+
+    /// A test or a group of tests, named by its title without the quotes.
+    pub fn test(&self, title: Node) -> Option<Found> {
+        let unquoted = match self.bytes(title) {
+            [b'"' | b'\'' | b'`', inner @ .., _] if !inner.is_empty() => inner,
+            other => other,
+        };
+        Some(self.symbol_named(title, "test")?.renamed(unquoted).defined_if(false))
+    }
+
+    pub fn symbol_named(&self, name: Node, kind: &'static str) -> Option<Found> {
+        let found = Found {
+            name: tidy_name(self.bytes(name)),
+            kind,
+            name_line: first_line(name),
+            body_line: None,
+            is_definition: true,
+        };
+        (!found.name.is_empty()).then(|| found.with_body(self.field("body")))
+    }
+}
+
+impl Found {
+    pub fn defined_if(self, is_definition: bool) -> Self {
+        Self { is_definition, ..self }
+    }
+
+    pub fn renamed(self, name: &[u8]) -> Self {
+        Self { name: tidy_name(name), ..self }
+    }
+
+    pub fn with_body(self, body: Option<Node>) -> Self {
+        Self { body_line: body.map(first_line), ..self }
+    }
+
+    /// For a body that no bracket opens: it opens where the last part of the signature ends.
+    pub fn with_body_after(self, signature: Option<Node>) -> Self {
+        Self { body_line: Some(signature.map_or(self.name_line, last_line)), ..self }
+    }
+}
+
+pub fn child_of_kind<'a>(node: Node<'a>, kind: &str) -> Option<Node<'a>> {
+    node.children(&mut node.walk()).find(|child| child.kind() == kind)
+}
+
+/// A name on one line and of bounded length.
+pub fn tidy_name(name: &[u8]) -> String {
+    let name = String::from_utf8_lossy(&name[..name.len().min(MAX_NAME_BYTES)]);
+    name.split_whitespace().collect::<Vec<_>>().join(" ")
+}
