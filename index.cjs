@@ -10,3 +10,4 @@ exports.clear = addon.clear;
 exports.capabilities = addon.capabilities;
 exports.removeSpills = addon.removeSpills;
 exports.internal = addon.internal;
+exports.jobs = addon.jobs;

@@ -308,3 +308,85 @@ export interface TextSize {
   /** UTF-8 bytes. */
   bytes: number
 }
+
+export declare namespace jobs {
+  export class Job {
+    status(): jobs.Status
+    /** The last `bytes` of output. */
+    tail(bytes: number): jobs.Excerpt
+    /** A foreground job's whole output up to 1 MiB; beyond that, its two ends around a marker. */
+    bothEnds(): jobs.Excerpt
+    /** Frees an ended job's output now, since the garbage collector does not know its size. */
+    releaseOutput(): void
+    /** Writes the log, if the amount of output has not started one already. */
+    startLog(): Promise<void>
+    markReported(): void
+    ended(): Promise<void>
+    /** Kills the tree at once. `ended` tells when it is gone. */
+    abort(): void
+    /** TERM, then KILL after `graceMs`. Resolves once the tree is gone, even what an ended job left running. */
+    kill(graceMs: number): Promise<void>
+  }
+  /** Owns jobs. Those still running are killed when it is collected, or its thread exits. */
+  export class Supervisor {
+    constructor()
+    start(launch: jobs.Launch): Promise<jobs.Job>
+    /** Gives the job an id, a log and a sidecar. From here on its memory holds only `tailBytes`. */
+    moveToBackground(job: jobs.Job, tailBytes: number): Promise<void>
+    backgroundJobs(): Array<jobs.Job>
+    /** Takes over the jobs that earlier hosts left for this conversation or `cwd`, and removes old directories. */
+    recover(logRoot: string, conversation: string, cwd: string, tailBytes: number): Promise<void>
+    /** Stops every job, and resolves once they are gone. */
+    quit(graceMs: number): Promise<void>
+    /** Kills every job, blocking briefly. For an `exit` listener. */
+    killAll(): void
+  }
+  /** Part of a job's output, with the totals of all of it. */
+  export interface Excerpt {
+    text: string
+    clipped: boolean
+    totalBytes: number
+    totalLines: number
+    lastLineBytes: number
+  }
+  export interface Launch {
+    program: string
+    args: Array<string>
+    /** For a shell that reads its command from stdin. Otherwise stdin is closed. */
+    input?: string
+    cwd: string
+    env: Record<string, string>
+    /** The command as people and the model know it. */
+    command: string
+    conversation: string
+    timeoutMs?: number
+    logRoot: string
+    logMaxBytes: number
+  }
+  export interface Status {
+    /** Set once in the background. */
+    id?: string
+    conversation: string
+    command: string
+    pid: number
+    running: boolean
+    durationMs: number
+    /** An ended job with neither this nor `signal` has an unknown status. */
+    exitCode?: number
+    signal?: number
+    stoppedBy?: jobs.StopReason
+    /** Set if the shell had already exited when the job was stopped. */
+    shellExitedAfterMs?: number
+    /** A stop could not confirm that every process is gone. */
+    survivors: boolean
+    /** A process that outlived the shell was still printing when the log was closed. */
+    outputCut: boolean
+    /** The conversation has the result, or does not want it. */
+    reported: boolean
+    logPath?: string
+    /** Why the log is missing or stops early. */
+    logError?: string
+    logHasGap: boolean
+  }
+  export type StopReason = 'timeout' | 'abort' | 'kill' | 'quit'
+}

@@ -4,4 +4,5 @@ pub mod api;
 mod binding;
 pub mod control;
 pub mod error;
+mod jobs;
 pub mod source;

@@ -1,1 +1,3 @@
 //! The exports that Node sees.
+
+mod jobs;

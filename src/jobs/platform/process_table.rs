@@ -1,0 +1,138 @@
+//! The running processes, on Linux and on macOS.
+//!
+//! Not `sysinfo`: its start times are whole seconds that move with the clock, and it raises the host's
+//! descriptor limit.
+
+use std::io;
+
+pub use source::{boot, environment, find};
+
+pub struct Process {
+    pub pid: u32,
+    pub parent: u32,
+    pub group: u32,
+    pub session: u32,
+    pub started: u64,
+    /// Exited, and not yet reaped.
+    pub dead: bool,
+}
+
+pub fn all() -> io::Result<Vec<Process>> {
+    source::pids()?.into_iter().filter_map(|pid| find(pid).transpose()).collect()
+}
+
+#[cfg(target_os = "linux")]
+mod source {
+    use std::sync::OnceLock;
+    use std::{fs, io};
+
+    use super::Process;
+
+    pub fn pids() -> io::Result<Vec<u32>> {
+        Ok(fs::read_dir("/proc")?
+            .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+            .collect())
+    }
+
+    /// Fails only if there is no telling whether the process exists.
+    pub fn find(pid: u32) -> io::Result<Option<Process>> {
+        match fs::read(format!("/proc/{pid}/stat")) {
+            Ok(stat) => Ok(parse(pid, &String::from_utf8_lossy(&stat))),
+            Err(error) => match error.raw_os_error() {
+                Some(libc::ENOENT | libc::ESRCH | libc::EACCES | libc::EPERM) => Ok(None),
+                _ => Err(error),
+            },
+        }
+    }
+
+    /// Fields are numbered as in proc_pid_stat(5). The second is a name that may hold anything.
+    fn parse(pid: u32, stat: &str) -> Option<Process> {
+        let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
+        let field = |number: usize| fields.get(number - 3).copied();
+        Some(Process {
+            pid,
+            parent: field(4)?.parse().ok()?,
+            group: field(5)?.parse().ok()?,
+            session: field(6)?.parse().ok()?,
+            started: field(22)?.parse().ok()?,
+            // A process whose main thread has exited shows as a zombie while its other threads run.
+            dead: matches!(field(3)?, "Z" | "X") && matches!(field(20)?, "0" | "1"),
+        })
+    }
+
+    /// Entries that end in NUL; none if they cannot be read.
+    pub fn environment(pid: u32) -> Vec<u8> {
+        fs::read(format!("/proc/{pid}/environ")).unwrap_or_default()
+    }
+
+    pub fn boot() -> Option<String> {
+        static BOOT: OnceLock<String> = OnceLock::new();
+        if BOOT.get().is_none() {
+            let _ = BOOT.set(fs::read_to_string("/proc/sys/kernel/random/boot_id").ok()?.trim().to_owned());
+        }
+        BOOT.get().cloned()
+    }
+}
+
+#[cfg(target_os = "macos")]
+mod source {
+    use std::ptr::null_mut;
+    use std::{io, mem};
+
+    use super::Process;
+
+    /// macOS never gives out a higher pid.
+    const MAX_PIDS: usize = 100_000;
+    /// `kern.argmax`: arguments and environment together.
+    const MAX_ARGUMENT_BYTES: usize = 1024 * 1024;
+
+    pub fn pids() -> io::Result<Vec<u32>> {
+        let mut pids = vec![0u32; MAX_PIDS];
+        // SAFETY: the size given is that of the buffer.
+        let count =
+            unsafe { libc::proc_listallpids(pids.as_mut_ptr().cast(), size_of_val(&pids[..]) as i32) };
+        if count <= 0 {
+            return Err(io::Error::last_os_error());
+        }
+        pids.truncate(count as usize);
+        Ok(pids)
+    }
+
+    pub fn find(pid: u32) -> io::Result<Option<Process>> {
+        const WITH_ZOMBIES: u64 = 1;
+        let size = size_of::<libc::proc_bsdinfo>() as i32;
+        // SAFETY: the struct is plain integers, and the size given is its own.
+        let (info, written, session) = unsafe {
+            let mut info: libc::proc_bsdinfo = mem::zeroed();
+            let buffer = (&raw mut info).cast();
+            let written = libc::proc_pidinfo(pid as i32, libc::PROC_PIDTBSDINFO, WITH_ZOMBIES, buffer, size);
+            (info, written, libc::getsid(pid as i32))
+        };
+        Ok((written == size).then(|| Process {
+            pid,
+            parent: info.pbi_ppid,
+            group: info.pbi_pgid,
+            session: session as u32,
+            started: info.pbi_start_tvsec * 1_000_000 + info.pbi_start_tvusec,
+            dead: info.pbi_status == libc::SZOMB,
+        }))
+    }
+
+    /// Entries that end in NUL, after the arguments; none if they cannot be read.
+    pub fn environment(pid: u32) -> Vec<u8> {
+        let mut name = [libc::CTL_KERN, libc::KERN_PROCARGS2, pid as i32];
+        let mut buffer = vec![0u8; MAX_ARGUMENT_BYTES];
+        let mut length = buffer.len();
+        // SAFETY: both lengths are those of their buffers.
+        let status = unsafe {
+            libc::sysctl(name.as_mut_ptr(), 3, buffer.as_mut_ptr().cast(), &mut length, null_mut(), 0)
+        };
+        buffer.truncate(if status == 0 { length } else { 0 });
+        buffer
+    }
+
+    /// Start times here are absolute.
+    pub fn boot() -> Option<String> {
+        None
+    }
+}

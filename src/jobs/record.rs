@@ -1,0 +1,106 @@
+//! What is known about a job, and its sidecar file. Later releases must be able to read this format.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+
+/// Raise this for a change that an older release would misread. Adding an optional field is not one.
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Record {
+    /// `bg-1` and so on, once in the background.
+    pub id: Option<String>,
+    /// Names the job's files, and marks its processes.
+    pub token: String,
+    pub conversation: String,
+    pub command: String,
+    pub cwd: PathBuf,
+    pub shell: ProcessId,
+    /// Milliseconds since 1970, like every time here.
+    pub started_at: u64,
+    pub end: Option<End>,
+    /// The conversation has the result, or does not want it.
+    pub reported: bool,
+}
+
+/// One process for all time: a pid alone is reused.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProcessId {
+    pub pid: u32,
+    /// In the system's own unit.
+    pub started: u64,
+    /// Set where `started` counts from boot.
+    pub boot: Option<String>,
+}
+
+/// With neither `exit_code` nor `signal`, the status is unknown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct End {
+    pub at: u64,
+    pub exit_code: Option<i32>,
+    pub signal: Option<i32>,
+    pub stopped_by: Option<StopReason>,
+    /// Set if the shell had already exited when the job was stopped.
+    pub shell_exited_at: Option<u64>,
+    /// A stop could not confirm that every process is gone.
+    pub survivors: bool,
+    /// A process that outlived the shell was still printing when the log was closed.
+    pub output_cut: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum StopReason {
+    Timeout,
+    Abort,
+    Kill,
+    Quit,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+pub enum Sidecar {
+    Readable(Box<Record>),
+    /// Written by a later release, which must be left to deal with it.
+    Newer,
+    Damaged,
+}
+
+impl Record {
+    pub fn duration_ms(&self) -> u64 {
+        self.end.as_ref().map_or_else(now, |end| end.at).saturating_sub(self.started_at)
+    }
+
+    /// Replaces the sidecar atomically.
+    pub fn save(&self, directory: &Path) -> io::Result<()> {
+        let mut staged = tempfile::NamedTempFile::new_in(directory)?;
+        staged
+            .write_all(&serde_json::to_vec_pretty(&Versioned { version: FORMAT_VERSION, content: self })?)?;
+        staged.persist(directory.join(format!("{}.json", self.token)))?;
+        Ok(())
+    }
+}
+
+impl Sidecar {
+    pub fn parse(json: &[u8]) -> Self {
+        match serde_json::from_slice::<Versioned<serde_json::Value>>(json) {
+            Ok(file) if file.version > FORMAT_VERSION => Self::Newer,
+            Ok(file) => serde_json::from_value(file.content).map_or(Self::Damaged, Self::Readable),
+            Err(_) => Self::Damaged,
+        }
+    }
+}
+
+pub fn now() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
+}
