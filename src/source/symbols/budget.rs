@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{ParseOptions, ParseState, Parser, Range, Tree};
 use tree_sitter_language::LanguageFn;
 
 use crate::control::Control;
@@ -28,9 +28,11 @@ impl<'a> Budget<'a> {
         self.control.has_failed() || Instant::now() >= self.deadline
     }
 
-    pub fn parse(&self, grammar: LanguageFn, text: &[u8]) -> Option<Tree> {
+    /// Parses the `parts` of `text`, or all of it if there are none.
+    pub fn parse(&self, grammar: LanguageFn, text: &[u8], parts: &[Range]) -> Option<Tree> {
         let mut parser = Parser::new();
         parser.set_language(&grammar.into()).ok()?;
+        parser.set_included_ranges(parts).ok()?;
         let mut read = |offset: usize, _| {
             let rest = text.get(offset..).filter(|_| !self.is_spent()).unwrap_or_default();
             &rest[..rest.len().min(PIECE_BYTES)]

@@ -26,21 +26,22 @@ pub struct Ctags {
     pub version: String,
 }
 
-/// A line of output that lacks one of these fields, `end` above all, proves no range.
 #[derive(Deserialize)]
 pub struct Tag {
     pub name: String,
     pub kind: String,
     pub line: usize,
-    pub end: usize,
+    pub end: Option<usize>,
 }
 
 pub fn outline(path: &Path, text: &[u8], budget: &Budget) -> Outline {
     let Some(ctags) = installed(budget) else { return Outline::NoProvider };
-    match ctags.tags(path, text, budget) {
-        None => Outline::ParseError,
-        Some(tags) if tags.is_empty() => Outline::NoProvider,
-        Some(tags) => Outline::Parsed(Parsed { symbols: nest(tags), errors: Vec::new() }),
+    let Some(tags) = ctags.tags(path, text, budget) else { return Outline::ParseError };
+    let symbols = nest(tags, text.lines().count());
+    if symbols.is_empty() {
+        Outline::NoProvider
+    } else {
+        Outline::Parsed(Parsed { symbols, errors: Vec::new() })
     }
 }
 
@@ -93,9 +94,7 @@ impl Ctags {
             &copy,
         ];
         let output = run(&self.program, &arguments, folder.path(), budget)?;
-        let line_count = text.lines().count();
-        let tags = output.lines().filter_map(|line| serde_json::from_slice::<Tag>(line).ok());
-        Some(tags.filter(|tag| 0 < tag.line && tag.line <= tag.end && tag.end <= line_count).collect())
+        Some(output.lines().filter_map(|line| serde_json::from_slice(line).ok()).collect())
     }
 }
 
@@ -116,14 +115,16 @@ fn run(program: &Path, arguments: &[&str], folder: &Path, budget: &Budget) -> Op
     (child.wait().ok()?.success() && is_small()).then(|| fs::read(output.path()).ok())?
 }
 
-fn nest(mut tags: Vec<Tag>) -> Vec<Symbol> {
+/// A tag without an end line proves no range, and is left out.
+fn nest(mut tags: Vec<Tag>, line_count: usize) -> Vec<Symbol> {
     tags.sort_by_key(|tag| (tag.line, Reverse(tag.end)));
     let mut open_ends: Vec<usize> = Vec::new();
     let to_symbol = |tag: Tag| {
-        while open_ends.pop_if(|end| *end < tag.end).is_some() {}
-        open_ends.push(tag.end);
+        let end_line = tag.end.filter(|end| tag.line > 0 && (tag.line..=line_count).contains(end))?;
+        while open_ends.pop_if(|end| *end < end_line).is_some() {}
+        open_ends.push(end_line);
         let is_module = matches!(tag.kind.as_str(), "namespace" | "package");
-        Symbol {
+        Some(Symbol {
             name: tidy_name(tag.name.as_bytes()),
             is_definition: tag.kind != "prototype",
             kind: if is_module { "module".into() } else { tag.kind.into() },
@@ -131,9 +132,9 @@ fn nest(mut tags: Vec<Tag>) -> Vec<Symbol> {
             start_line: tag.line,
             name_line: tag.line,
             signature_end_line: tag.line,
-            end_line: tag.end,
+            end_line,
             depth: open_ends.len() - 1,
-        }
+        })
     };
-    tags.into_iter().map(to_symbol).collect()
+    tags.into_iter().filter_map(to_symbol).collect()
 }

@@ -36,6 +36,14 @@ impl<'a> Lines<'a> {
         &self.text[offset(line - 1)..offset(line)]
     }
 
+    pub fn count(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub fn at_byte(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start <= offset)
+    }
+
     pub fn trimmed(&self, line: usize) -> &'a [u8] {
         self.get(line).trim_ascii()
     }

@@ -4,7 +4,10 @@ mod budget;
 mod ctags;
 mod languages;
 mod lines;
+mod proof;
 mod site;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use std::borrow::Cow;
@@ -42,7 +45,7 @@ pub enum Outline {
     ParseError,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Parsed {
     /// In source order. Holds only symbols whose range is proven.
     pub symbols: Vec<Symbol>,
@@ -66,17 +69,18 @@ impl Parsed {
 
 impl Symbol {
     fn says_more_than(&self, outer: &Symbol) -> bool {
-        let is_one_line_local = self.start_line == self.end_line && is_callable(&outer.kind);
-        self.depth > outer.depth && !is_value(&self.kind) && !is_one_line_local
+        let is_detail = is_callable(&outer.kind)
+            || outer.start_line == outer.end_line
+            || matches!(&*self.kind, "macro" | "type");
+        let is_one_line = self.start_line == self.end_line;
+        self.depth > outer.depth
+            && !matches!(&*self.kind, "constant" | "variable")
+            && !(is_one_line && is_detail)
     }
 }
 
 fn is_callable(kind: &str) -> bool {
     matches!(kind, "function" | "method" | "property" | "test")
-}
-
-fn is_value(kind: &str) -> bool {
-    matches!(kind, "constant" | "variable")
 }
 
 /// Finds the symbols in `text`. `path` only names the language. Fails only if `control` does.

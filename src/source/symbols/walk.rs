@@ -2,65 +2,59 @@
 
 use std::collections::HashMap;
 
-use tree_sitter::Node;
+use tree_sitter::{Node, Range, Tree};
 
 use super::budget::Budget;
 use super::languages::Language;
 use super::lines::{Lines, first_line, last_line, span};
+use super::proof::is_proven;
 use super::site::{Found, Site};
-use super::{Parsed, Symbol};
+use super::{Parsed, Symbol, is_callable};
 
-const NODES_BETWEEN_CHECKS: usize = 256;
+/// Each level of embedded code is parsed again, and is a level of recursion.
+const MAX_EMBEDDING: usize = 3;
 
 /// `None` if the budget ran out.
 pub fn outline(language: &Language, text: &[u8], budget: &Budget) -> Option<Parsed> {
-    let tree = budget.parse(language.grammar, text)?;
-    let mut walk = Walk {
-        language,
-        text,
-        lines: Lines::new(text),
-        file_has_error: tree.root_node().has_error(),
-        ancestors: Vec::new(),
-        scopes: Vec::new(),
-        preambles: HashMap::new(),
-        parsed: Parsed::default(),
+    let lines = Lines::new(text);
+    let (tree, errors) = match language.simplify {
+        Some(simplify) => {
+            let simplified = simplify(text, budget)?;
+            (budget.parse(language.grammar, &simplified.text, &[])?, simplified.errors)
+        }
+        None => (budget.parse(language.grammar, text, &[])?, Vec::new()),
     };
-    let mut cursor = tree.walk();
-    for visited in 0.. {
-        if visited % NODES_BETWEEN_CHECKS == 0 && budget.is_spent() {
-            return None;
-        }
-        let node = cursor.node();
-        walk.visit(node);
-        if cursor.goto_first_child() {
-            walk.ancestors.push(node);
-            continue;
-        }
-        while !cursor.goto_next_sibling() {
-            if !cursor.goto_parent() {
-                return Some(walk.parsed);
-            }
-            walk.ancestors.pop();
-        }
-    }
-    None
+    let errors = errors.iter().map(|bytes| lines.at_byte(bytes.start)..=lines.at_byte(bytes.end)).collect();
+    let file = File { language, text, lines, budget };
+    let mut parsed = Parsed { symbols: Vec::new(), errors };
+    Walk::new(&file, &tree, None, 0, &mut parsed).run()?;
+    // Embedded code that ran out of time was passed over.
+    (!budget.is_spent()).then_some(parsed)
 }
 
-struct Walk<'a> {
+struct File<'a> {
     language: &'a Language,
     text: &'a [u8],
     lines: Lines<'a>,
-    file_has_error: bool,
+    budget: &'a Budget<'a>,
+}
+
+struct Walk<'a> {
+    file: &'a File<'a>,
+    root: Node<'a>,
+    embedding: usize,
     ancestors: Vec<Node<'a>>,
     scopes: Vec<Scope>,
     /// Comments and attributes that have their lines to themselves, by last line.
     preambles: HashMap<usize, Preamble>,
-    parsed: Parsed,
+    parsed: &'a mut Parsed,
 }
 
 /// A recognised node that the walk is inside.
+#[derive(Clone, Copy)]
 struct Scope {
     kind: &'static str,
+    /// How many ancestors the nodes directly inside it have.
     tree_depth: usize,
     inner_depth: usize,
     is_proven: bool,
@@ -72,26 +66,82 @@ struct Preamble {
 }
 
 impl<'a> Walk<'a> {
-    fn visit(&mut self, node: Node<'a>) {
-        while self.scopes.pop_if(|scope| scope.tree_depth >= self.ancestors.len()).is_some() {}
-        if node.is_error() || node.is_missing() {
-            self.parsed.errors.push(span(node));
-        } else if node.is_named() {
-            self.note_preamble(node);
-            let scope = self.scopes.last().map(|scope| scope.kind);
-            let site = Site { node, ancestors: &self.ancestors, text: self.text, scope };
-            if let Some(found) = (self.language.recognise)(&site) {
-                self.add(node, found);
+    fn new(
+        file: &'a File<'a>,
+        tree: &'a Tree,
+        outer: Option<Scope>,
+        embedding: usize,
+        parsed: &'a mut Parsed,
+    ) -> Self {
+        let scopes = outer.map(|outer| Scope { tree_depth: 0, ..outer }).into_iter().collect();
+        Self {
+            file,
+            root: tree.root_node(),
+            embedding,
+            ancestors: Vec::new(),
+            scopes,
+            preambles: HashMap::new(),
+            parsed,
+        }
+    }
+
+    fn run(mut self) -> Option<()> {
+        let mut cursor = self.root.walk();
+        loop {
+            let node = cursor.node();
+            self.visit(node)?;
+            if cursor.goto_first_child() {
+                self.ancestors.push(node);
+                continue;
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return Some(());
+                }
+                self.ancestors.pop();
             }
         }
     }
 
+    fn visit(&mut self, node: Node<'a>) -> Option<()> {
+        while self.scopes.pop_if(|scope| scope.tree_depth > self.ancestors.len()).is_some() {}
+        if node.is_error() || node.is_missing() {
+            self.parsed.errors.push(span(node));
+        } else if node.is_named() {
+            if self.file.budget.is_spent() {
+                return None;
+            }
+            self.note_preamble(node);
+            let scope = self.scopes.last().map(|scope| scope.kind);
+            let site = Site { node, ancestors: &self.ancestors, text: self.file.text, scope };
+            if let Some(found) = (self.file.language.recognise)(&site) {
+                self.add(node, found);
+            } else if let Some(inside) = self.file.language.embedded.and_then(|embedded| embedded(&site)) {
+                self.enter(inside);
+            }
+        }
+        Some(())
+    }
+
+    /// What is embedded need not be code at all, so its errors are not the file's.
+    fn enter(&mut self, inside: Range) -> Option<()> {
+        if self.embedding == MAX_EMBEDDING {
+            return None;
+        }
+        let tree = self.file.budget.parse(self.file.language.grammar, self.file.text, &[inside])?;
+        let error_count = self.parsed.errors.len();
+        Walk::new(self.file, &tree, self.scopes.last().copied(), self.embedding + 1, self.parsed).run()?;
+        self.parsed.errors.truncate(error_count);
+        Some(())
+    }
+
     fn note_preamble(&mut self, node: Node) {
-        let kind = node.kind();
+        let (kind, lines) = (node.kind(), &self.file.lines);
         let is_attribute = matches!(kind, "attribute_item" | "decorator");
-        let is_comment = kind.ends_with("comment") && node.child_by_field_name("inner").is_none();
-        if (is_attribute || is_comment) && self.lines.starts_its_line(node) && self.lines.ends_its_line(node)
-        {
+        // An inner comment, Rust's `//!`, is about what holds it.
+        let is_comment =
+            kind.ends_with("comment") && node.is_extra() && node.child_by_field_name("inner").is_none();
+        if (is_attribute || is_comment) && lines.starts_its_line(node) && lines.ends_its_line(node) {
             self.preambles.insert(last_line(node), Preamble { first_line: first_line(node), is_attribute });
         }
     }
@@ -100,27 +150,28 @@ impl<'a> Walk<'a> {
         let whole = self.with_wrappers(node);
         let (doc_line, start_line) = self.take_preamble(first_line(whole));
         let end_line = last_line(whole);
-        let depth = self.scopes.last().map_or(0, |scope| scope.inner_depth);
+        let outer = self.scopes.last();
         let symbol = Symbol {
             name: found.name,
             kind: found.kind.into(),
             doc_line,
             start_line,
             name_line: found.name_line,
-            signature_end_line: found.body_line.unwrap_or(if super::is_callable(found.kind) {
+            signature_end_line: found.body_line.unwrap_or(if is_callable(found.kind) {
                 end_line
             } else {
                 found.name_line
             }),
             end_line,
-            depth,
+            depth: outer.map_or(0, |outer| outer.inner_depth),
             is_definition: found.is_definition,
         };
-        let is_proven = !self.file_has_error || self.layout_confirms(whole, &symbol);
-        let inner_depth = depth + usize::from(is_proven);
+        let is_in_doubt = outer.is_some_and(|outer| !outer.is_proven);
+        let is_proven = !self.root.has_error() || is_proven(whole, &symbol, &self.file.lines, is_in_doubt);
+        let inner_depth = symbol.depth + usize::from(is_proven);
         self.scopes.push(Scope {
             kind: found.kind,
-            tree_depth: self.ancestors.len(),
+            tree_depth: self.ancestors.len() + 1,
             inner_depth,
             is_proven,
         });
@@ -136,9 +187,8 @@ impl<'a> Walk<'a> {
         for &parent in self.ancestors.iter().rev() {
             let is_rival =
                 |child: Node| child.kind() == "(" || child.kind_id() == node.kind_id() && child != node;
-            if !self.language.wrappers.contains(&parent.kind())
-                || parent.children(&mut parent.walk()).any(is_rival)
-            {
+            let is_wrapper = self.file.language.wrappers.contains(&parent.kind());
+            if !is_wrapper || parent.children(&mut parent.walk()).any(is_rival) {
                 break;
             }
             node = parent;
@@ -157,36 +207,4 @@ impl<'a> Walk<'a> {
         }
         (doc_line, start_line)
     }
-
-    /// After a syntax error the parser guesses which brackets pair up. Indentation is a second witness.
-    fn layout_confirms(&self, node: Node, symbol: &Symbol) -> bool {
-        let last_token =
-            std::iter::successors(Some(node), |node| node.child(node.child_count().checked_sub(1)?)).last();
-        if last_token.is_some_and(|token| token.is_missing() && token.kind() != ";") {
-            return false;
-        }
-        let indent = self.lines.indent(symbol.start_line).min(self.lines.indent(symbol.name_line));
-        let last = self.lines.trimmed(symbol.end_line);
-        let openers = [symbol.start_line, symbol.name_line, symbol.signature_end_line];
-        if (last.starts_with(b"}") || last == b"end")
-            && openers.iter().all(|&line| self.lines.indent(line) != self.lines.indent(symbol.end_line))
-        {
-            return false;
-        }
-        let is_suspect = node.has_error() || self.scopes.last().is_some_and(|scope| !scope.is_proven);
-        let leaves_body =
-            |line| self.lines.indent(line) <= indent && starts_statement(self.lines.trimmed(line));
-        !is_suspect
-            || symbol.kind == "module"
-            || !(symbol.signature_end_line + 1..symbol.end_line).any(leaves_body)
-    }
-}
-
-/// Labels such as `public:` do not count: they are outdented by custom.
-fn starts_statement(line: &[u8]) -> bool {
-    let is_label = line.split(|&byte| byte == b':').next().is_some_and(|label| {
-        label.len() < line.len()
-            && label.iter().all(|&byte| byte.is_ascii_alphanumeric() || b"_ ".contains(&byte))
-    });
-    line.first().is_some_and(u8::is_ascii_alphabetic) && !is_label
 }

@@ -1,13 +1,6 @@
-use super::super::site::child_of_kind;
-use super::{Found, Language, Site};
+use super::{Found, Language, Site, child_of_kind};
 
-pub const CSHARP: Language = Language {
-    name: "C#",
-    files: &[".cs", ".csx"],
-    grammar: tree_sitter_c_sharp::LANGUAGE,
-    recognise,
-    wrappers: &[],
-};
+pub const CSHARP: Language = Language::new("C#", &[".cs", ".csx"], tree_sitter_c_sharp::LANGUAGE, recognise);
 
 fn recognise(site: &Site) -> Option<Found> {
     let property = |name| {

@@ -1,11 +1,8 @@
 use super::{Found, Language, Site};
 
 pub const GO: Language = Language {
-    name: "Go",
-    files: &[".go"],
-    grammar: tree_sitter_go::LANGUAGE,
-    recognise,
     wrappers: &["type_declaration", "const_declaration", "var_declaration"],
+    ..Language::new("Go", &[".go"], tree_sitter_go::LANGUAGE, recognise)
 };
 
 fn recognise(site: &Site) -> Option<Found> {

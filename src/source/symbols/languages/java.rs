@@ -1,13 +1,6 @@
-use super::super::site::child_of_kind;
-use super::{Found, Language, Site};
+use super::{Found, Language, Site, child_of_kind};
 
-pub const JAVA: Language = Language {
-    name: "Java",
-    files: &[".java"],
-    grammar: tree_sitter_java::LANGUAGE,
-    recognise,
-    wrappers: &[],
-};
+pub const JAVA: Language = Language::new("Java", &[".java"], tree_sitter_java::LANGUAGE, recognise);
 
 fn recognise(site: &Site) -> Option<Found> {
     match site.node.kind() {

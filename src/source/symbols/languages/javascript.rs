@@ -2,13 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::{Found, Language, Site};
+use super::{Found, Language, Site, child_of_kind};
 
 pub const JAVASCRIPT: Language = Language {
-    name: "JavaScript",
-    files: &[".js", ".jsx", ".mjs", ".cjs"],
-    grammar: tree_sitter_javascript::LANGUAGE,
-    recognise,
     wrappers: &[
         "export_statement",
         "ambient_declaration",
@@ -16,6 +12,12 @@ pub const JAVASCRIPT: Language = Language {
         "variable_declaration",
         "expression_statement",
     ],
+    ..Language::new(
+        "JavaScript",
+        &[".js", ".jsx", ".mjs", ".cjs"],
+        tree_sitter_javascript::LANGUAGE,
+        recognise,
+    )
 };
 
 pub const TYPESCRIPT: Language = Language {
@@ -112,7 +114,7 @@ fn assignment(site: &Site) -> Option<Found> {
 }
 
 fn default_export(site: &Site) -> Option<Found> {
-    let keyword = super::super::site::child_of_kind(site.node, "default")?;
+    let keyword = child_of_kind(site.node, "default")?;
     bound(site, keyword, site.field("value")?, "function")
 }
 

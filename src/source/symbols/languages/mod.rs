@@ -10,11 +10,13 @@ mod python;
 mod ruby;
 mod rust;
 
+use std::ops::Range;
 use std::path::Path;
 
 use tree_sitter_language::LanguageFn;
 
-use super::site::{Found, Site};
+use super::budget::Budget;
+use super::site::{Found, Site, child_of_kind};
 
 pub struct Language {
     pub name: &'static str,
@@ -24,6 +26,31 @@ pub struct Language {
     pub recognise: fn(&Site) -> Option<Found>,
     /// Kinds of node that belong to the one symbol they hold, as `export` does.
     pub wrappers: &'static [&'static str],
+    pub simplify: Option<Simplify>,
+    pub embedded: Option<Embedded>,
+}
+
+/// Prepares a text for the grammar. Gives `None` if the budget ran out.
+type Simplify = fn(&[u8], &Budget) -> Option<Simplified>;
+/// Picks out text that the grammar does not look into, though it may hold declarations.
+type Embedded = fn(&Site) -> Option<tree_sitter::Range>;
+
+pub struct Simplified {
+    /// As long as the original, with the same line breaks.
+    pub text: Vec<u8>,
+    /// The bytes left out because of a syntax error.
+    pub errors: Vec<Range<usize>>,
+}
+
+impl Language {
+    const fn new(
+        name: &'static str,
+        files: &'static [&'static str],
+        grammar: LanguageFn,
+        recognise: fn(&Site) -> Option<Found>,
+    ) -> Self {
+        Self { name, files, grammar, recognise, wrappers: &[], simplify: None, embedded: None }
+    }
 }
 
 pub static ALL: [Language; 12] = [
@@ -42,11 +69,7 @@ pub static ALL: [Language; 12] = [
 ];
 
 pub fn of(path: &Path) -> Option<&'static Language> {
-    let key = path.extension().or(path.file_name())?.to_str()?;
-    let is_extension = path.extension().is_some();
-    let matches = |file: &&str| match file.strip_prefix('.') {
-        Some(extension) => is_extension && extension.eq_ignore_ascii_case(key),
-        None => !is_extension && *file == key,
-    };
-    ALL.iter().find(|language| language.files.iter().any(matches))
+    let name = path.file_name()?.to_string_lossy();
+    let suffix = &name[name.rfind('.').unwrap_or(0)..];
+    ALL.iter().find(|language| language.files.iter().any(|file| file.eq_ignore_ascii_case(suffix)))
 }

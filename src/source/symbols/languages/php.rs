@@ -1,11 +1,8 @@
 use super::{Found, Language, Site};
 
 pub const PHP: Language = Language {
-    name: "PHP",
-    files: &[".php", ".phtml"],
-    grammar: tree_sitter_php::LANGUAGE_PHP,
-    recognise,
     wrappers: &["const_declaration"],
+    ..Language::new("PHP", &[".php", ".phtml"], tree_sitter_php::LANGUAGE_PHP, recognise)
 };
 
 fn recognise(site: &Site) -> Option<Found> {

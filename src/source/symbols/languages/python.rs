@@ -1,12 +1,8 @@
-use super::super::site::child_of_kind;
-use super::{Found, Language, Site};
+use super::{Found, Language, Site, child_of_kind};
 
 pub const PYTHON: Language = Language {
-    name: "Python",
-    files: &[".py", ".pyi", ".pyw"],
-    grammar: tree_sitter_python::LANGUAGE,
-    recognise,
     wrappers: &["decorated_definition"],
+    ..Language::new("Python", &[".py", ".pyi", ".pyw"], tree_sitter_python::LANGUAGE, recognise)
 };
 
 fn recognise(site: &Site) -> Option<Found> {

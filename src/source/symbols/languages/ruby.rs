@@ -2,13 +2,12 @@ use tree_sitter::Node;
 
 use super::{Found, Language, Site};
 
-pub const RUBY: Language = Language {
-    name: "Ruby",
-    files: &[".rb", ".rake", ".gemspec", ".ru", "Rakefile", "Gemfile"],
-    grammar: tree_sitter_ruby::LANGUAGE,
+pub const RUBY: Language = Language::new(
+    "Ruby",
+    &[".rb", ".rake", ".gemspec", ".ru", "Rakefile", "Gemfile"],
+    tree_sitter_ruby::LANGUAGE,
     recognise,
-    wrappers: &[],
-};
+);
 
 fn recognise(site: &Site) -> Option<Found> {
     let block = |kind, signature| {
@@ -30,7 +29,7 @@ fn recognise(site: &Site) -> Option<Found> {
 
 /// `Base` in `ActiveRecord::Base`.
 fn unscoped(name: Node) -> Node {
-    name.child_by_field_name("name").unwrap_or(name)
+    name.child_by_field_name("name").filter(|_| name.kind() == "scope_resolution").unwrap_or(name)
 }
 
 fn test(site: &Site) -> Option<Found> {

@@ -1,9 +1,11 @@
-use tree_sitter::Node;
+use tree_sitter::{Node, Range};
 
-use super::{Found, Language, Site};
+use super::{Found, Language, Site, child_of_kind};
 
-pub const RUST: Language =
-    Language { name: "Rust", files: &[".rs"], grammar: tree_sitter_rust::LANGUAGE, recognise, wrappers: &[] };
+pub const RUST: Language = Language {
+    embedded: Some(macro_items),
+    ..Language::new("Rust", &[".rs"], tree_sitter_rust::LANGUAGE, recognise)
+};
 
 fn recognise(site: &Site) -> Option<Found> {
     match site.node.kind() {
@@ -20,6 +22,21 @@ fn recognise(site: &Site) -> Option<Found> {
         "static_item" => site.symbol("variable"),
         _ => None,
     }
+}
+
+/// The inside of the braces of `cfg_net! { pub struct Socket; }`. In a function, a macro's items are only templates.
+fn macro_items(site: &Site) -> Option<Range> {
+    if site.node.kind() != "macro_invocation" || matches!(site.scope, Some("function" | "method")) {
+        return None;
+    }
+    let tokens = child_of_kind(site.node, "token_tree")?;
+    let (opener, closer) = (tokens.child(0)?, tokens.child(tokens.child_count() - 1)?);
+    (opener.kind() == "{").then(|| Range {
+        start_byte: opener.end_byte(),
+        start_point: opener.end_position(),
+        end_byte: closer.start_byte(),
+        end_point: closer.start_position(),
+    })
 }
 
 /// `Stack` in `&'a mut crate::Stack<T>`.

@@ -1,0 +1,110 @@
+//! Compares the built-in parsers with Universal Ctags on real files. `docs/symbols.md` has the command.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use super::super::budget::Budget;
+use super::super::ctags::{self, Tag};
+use super::super::{Outline, Symbol, languages, outline};
+use crate::control::Control;
+
+#[derive(Debug, Default)]
+struct Tally {
+    files: usize,
+    files_with_errors: usize,
+    lines: usize,
+    time: Duration,
+    tags: usize,
+    found: usize,
+    with_end: usize,
+    same_end: usize,
+    only_ours: usize,
+}
+
+fn is_compared(kind: &str, language: &str) -> bool {
+    let shared = [
+        "function",
+        "func",
+        "method",
+        "singletonMethod",
+        "class",
+        "struct",
+        "union",
+        "enum",
+        "interface",
+        "trait",
+    ];
+    shared.contains(&kind) || (kind, language) == ("member", "Python")
+}
+
+fn is_same(tag: &Tag, symbol: &Symbol) -> bool {
+    let squeeze = |name: &str| name.replace([' ', '#'], "");
+    (symbol.start_line..=symbol.signature_end_line.max(symbol.name_line)).contains(&tag.line)
+        && squeeze(&tag.name).ends_with(&squeeze(&symbol.name))
+}
+
+fn as_ctags_knows_it(path: &Path) -> PathBuf {
+    if path.extension().is_some_and(|extension| extension == "tsx") {
+        path.with_extension("ts")
+    } else {
+        path.to_owned()
+    }
+}
+
+fn compare(path: &Path, language: &str, tally: &mut Tally) {
+    let (text, control) = (fs::read(path).unwrap(), Control::default());
+    let started = Instant::now();
+    let Outline::Parsed(parsed) = outline(path, &text, &control).unwrap() else {
+        return println!("{}: not parsed", path.display());
+    };
+    tally.time += started.elapsed();
+    tally.files += 1;
+    tally.lines += bytecount::count(&text, b'\n');
+    let report = |line: usize, what: &str| println!("{}:{line}: {language} {what}", path.display());
+    if let Some(lines) = parsed.errors.first() {
+        tally.files_with_errors += 1;
+        report(*lines.start(), "error");
+    }
+    let budget = Budget::new(&control);
+    let tags =
+        ctags::installed(&budget).unwrap().tags(&as_ctags_knows_it(path), &text, &budget).unwrap_or_default();
+    let is_named =
+        |tag: &&Tag| !tag.name.starts_with("__anon") && !tag.name.to_lowercase().starts_with("anonymous");
+    for tag in tags.iter().filter(is_named).filter(|tag| is_compared(&tag.kind, language)) {
+        tally.tags += 1;
+        let Some(symbol) = parsed.symbols.iter().find(|symbol| is_same(tag, symbol)) else {
+            report(tag.line, &format!("missing {} {}", tag.kind, tag.name));
+            continue;
+        };
+        tally.found += 1;
+        let Some(end) = tag.end else { continue };
+        tally.with_end += 1;
+        if end == symbol.end_line {
+            tally.same_end += 1;
+        } else {
+            report(tag.line, &format!("end {} at {}, not {end}", tag.name, symbol.end_line));
+        }
+    }
+    for symbol in
+        parsed.symbols.iter().filter(|symbol| symbol.is_definition && is_compared(&symbol.kind, language))
+    {
+        if !tags.iter().any(|tag| is_same(tag, symbol)) {
+            tally.only_ours += 1;
+            report(symbol.name_line, &format!("extra {} {}", symbol.kind, symbol.name));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs SYMBOL_SAMPLE, a file that lists source files"]
+fn agreement_with_ctags() {
+    let mut tallies = BTreeMap::<_, Tally>::new();
+    for path in fs::read_to_string(env::var("SYMBOL_SAMPLE").unwrap()).unwrap().lines().map(Path::new) {
+        let language = languages::of(path).unwrap().name;
+        compare(path, language, tallies.entry(language).or_default());
+    }
+    tallies.iter().for_each(|(language, tally)| println!("{language}: {tally:?}"));
+    assert!(tallies.values().all(|tally| tally.same_end * 100 >= tally.with_end * 98));
+}
