@@ -1,0 +1,131 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { jobs } from "../../index.js";
+import { runPi, scriptedPi } from "../support/pi.js";
+import { tree, write } from "../support/tree.js";
+import { background, bash, gate, isAlive, jobFiles, readJson, recordedPids, until, withShell } from "./support.js";
+
+const list = { tool: "shell_status", args: {} };
+
+test("after Pi is killed outright, the next start settles its jobs and no log grows", async () => {
+  const [cwd, tmp] = [tree(), tree()];
+  const turns = [
+    background("echo $$ >>pids; while echo tick; do sleep 0.02; done"),
+    background("echo $$ >>pids; echo serving; sleep 300 & echo $! >>pids; wait"),
+    bash(`touch ready; ${gate("never")}`),
+  ];
+  const { argv, env } = scriptedPi(withShell({ tmp, turns }));
+  const first = spawn(argv[0], [...argv.slice(1), "--mode", "json", "go"], { cwd, env, stdio: "ignore" });
+  const pids = await recordedPids(cwd, 3);
+  const logs = () => jobFiles(tmp, ".log");
+  await until(() => existsSync(join(cwd, "ready")) && logs().every((log) => statSync(log).size > 0));
+
+  const neighbour = await runPi(withShell({ cwd, tmp, turns: [list] }));
+  assert.equal(neighbour.results[0].text, "No background jobs.");
+
+  first.kill("SIGKILL");
+  await once(first, "exit");
+  const sizes = logs().map((log) => statSync(log).size);
+  await until(() => pids.filter(isAlive).length === 2);
+  const next = await runPi(withShell({ cwd, tmp, turns: [list, { tool: "shell_kill", args: { id: "bg-2" } }] }));
+  assert.match(next.results[0].text, /^bg-1 finished \(status unknown\) .*\nbg-2 running /);
+  assert.match(next.results[1].text, /^bg-2 killed .*Output:\nserving\n$/s);
+  assert.deepEqual(pids.filter(isAlive), []);
+  assert.deepEqual(
+    logs().map((log) => statSync(log).size),
+    sizes,
+  );
+  assert.deepEqual(
+    jobFiles(tmp, ".json").map((path) => readJson(path).end !== null),
+    [true, true],
+  );
+
+  await runPi(withShell({ cwd, tmp }));
+  assert.deepEqual(jobFiles(tmp, ""), [join(tmp, `pi-shell-jobs-${process.getuid()}`)]);
+});
+
+/** Format 1, as first released. Every later release must read it. */
+const sidecar = (changes) =>
+  JSON.stringify({
+    version: 1,
+    id: "bg-4",
+    token: "0123456789ab",
+    conversation: "talk",
+    command: "make",
+    cwd: "/project",
+    shell: { pid: 2 ** 30, started: 1, boot: null },
+    startedAt: 1000,
+    end: null,
+    reported: false,
+    ...changes,
+  });
+
+/** Recovers from one abandoned directory for each set of files. */
+async function recover(directories, { conversation = "talk", cwd = "/project" } = {}) {
+  const root = tree();
+  for (const [name, files] of Object.entries(directories)) write(join(root, name), { "owner.lock": "\0", ...files });
+  const supervisor = new jobs.Supervisor();
+  await supervisor.recover(root, conversation, cwd, 5);
+  const kept = Object.keys(directories).filter((name) => existsSync(join(root, name)));
+  return { supervisor, found: supervisor.backgroundJobs(), kept };
+}
+
+test("a format 1 sidecar is read, with fields that it does not know", async () => {
+  const end = {
+    at: 3500,
+    exitCode: 2,
+    signal: null,
+    stoppedBy: "timeout",
+    shellExitedAt: 2000,
+    survivors: false,
+    outputCut: false,
+  };
+  const files = { "0123456789ab.json": sidecar({ end, addedLater: 1 }), "0123456789ab.log": "error: 世界\n" };
+  const { found } = await recover({ old: files });
+  const { id, running, exitCode, stoppedBy, durationMs, reported } = found[0].status();
+  assert.deepEqual(
+    [id, running, exitCode, stoppedBy, durationMs, reported],
+    ["bg-4", false, 2, "timeout", 2500, false],
+  );
+  assert.equal(found[0].tail(5).text, "界\n");
+  found[0].markReported();
+  const saved = readJson(join(dirname(found[0].status().logPath), "0123456789ab.json"));
+  assert.deepEqual(saved, JSON.parse(sidecar({ end, reported: true })));
+});
+
+test("only directories that nobody can want are removed", async () => {
+  const elsewhere = { conversation: "other", cwd: "/elsewhere" };
+  const { found, kept } = await recover({
+    crashedHere: { "a.json": sidecar({ conversation: "other", command: "crashed" }) },
+    resumed: { "a.json": sidecar({ end: { at: 2000 }, startedAt: 1500 }), "b.json": "{", "c.json": "" },
+    crashedElsewhere: { "a.json": sidecar(elsewhere) },
+    finishedHere: { "a.json": sidecar({ conversation: "other", end: { at: 2000 } }) },
+    newerFormat: { "a.json": '{"version": 2}' },
+    beingMade: { "owner.lock": "" },
+  });
+  assert.deepEqual(kept, ["crashedHere", "resumed", "newerFormat", "beingMade"]);
+  const named = found.map((job) => `${job.status().id} ${job.status().command}`);
+  assert.deepEqual(named, ["bg-4 make", "bg-5 crashed"]);
+});
+
+test("a reused pid is never signalled", { skip: process.platform !== "linux" && "reads /proc" }, async (t) => {
+  const stranger = spawn("sleep", ["300"], { detached: true });
+  t.after(() => stranger.kill());
+  const shell = {
+    pid: stranger.pid,
+    started: Number(readFileSync(`/proc/${stranger.pid}/stat`, "utf8").split(" ")[21]),
+    boot: readFileSync("/proc/sys/kernel/random/boot_id", "utf8").trim(),
+  };
+  const killRecorded = async (changes) => {
+    const { found } = await recover({ old: { "a.json": sidecar({ shell: { ...shell, ...changes } }) } });
+    await found[0].kill(0);
+    return isAlive(stranger.pid);
+  };
+  assert.equal(await killRecorded({ started: shell.started - 1 }), true);
+  assert.equal(await killRecorded({ boot: "an earlier boot" }), true);
+  assert.equal(await killRecorded({}), false);
+});

@@ -1,0 +1,97 @@
+import {
+  createBashToolDefinition,
+  defineTool,
+  type ExtensionContext,
+  type ToolDefinition,
+} from "@earendil-works/pi-coding-agent";
+import { Type } from "typebox";
+import { type BashResult, finalResult, progress } from "./foreground.ts";
+import { createLauncher, type LaunchOptions } from "./launch.ts";
+import { describe, seconds } from "./report.ts";
+import { type Job, type ShellSettings, type Supervisor, waitAtMost } from "./supervisor.ts";
+
+const PROGRESS_INTERVAL_MS = 100;
+
+export interface BashOptions extends ShellSettings, LaunchOptions {
+  /** Called when a job has moved to the background. */
+  onBackground?(): void;
+}
+
+/** Pi's `bash` with its description, schemas and renderers, run by the supervisor. */
+export function bashTool(supervisor: Supervisor, options: BashOptions): ToolDefinition {
+  const builtin = createBashToolDefinition(".");
+  const launch = createLauncher(options);
+
+  async function moveToBackground(job: Job, ctx: ExtensionContext): Promise<BashResult> {
+    await supervisor.moveToBackground(job, options.tailBytes);
+    options.onBackground?.();
+    return backgroundResult(job, options.tailBytes, ctx);
+  }
+
+  return defineTool({
+    ...builtin,
+    description: `${builtin.description} A long command may move to the background, which gives a job id for shell_status and shell_kill.`,
+    parameters: Type.Object({
+      ...builtin.parameters.properties,
+      background: Type.Optional(
+        Type.Boolean({
+          description: "Return a job id at once. For servers, watchers and long builds; use instead of &",
+        }),
+      ),
+    }),
+    outputSchema: Type.Object({
+      ...(builtin.outputSchema as Type.TObject).properties,
+      exit_code: Type.Optional(Type.Number({ description: "Missing if the command moved to the background" })),
+      job_id: Type.Optional(Type.String({ description: "Set if the command moved to the background" })),
+    }),
+    async execute(_id, params, signal, onUpdate, ctx) {
+      const request = await launch(params, ctx);
+      if (signal?.aborted) throw new Error("Command aborted");
+      onUpdate?.({ content: [], details: undefined });
+      const job = await supervisor.start(request);
+      if (params.background && !signal?.aborted) return moveToBackground(job, ctx);
+
+      const patienceMs = ctx.mode === "tui" ? options.autoBackgroundMs : Infinity;
+      await attend(job, patienceMs, signal, onUpdate);
+      if (job.status().running) return moveToBackground(job, ctx);
+      return finalResult(job, params.timeout).finally(() => job.releaseOutput());
+    },
+  });
+}
+
+/** Streams the job's output until it ends or `patienceMs` has passed. An abort kills it. */
+async function attend(
+  job: Job,
+  patienceMs: number,
+  signal: AbortSignal | undefined,
+  onUpdate: ((update: BashResult) => void) | undefined,
+): Promise<void> {
+  let shownBytes = 0;
+  const ticker = setInterval(() => {
+    const { totalBytes } = job.tail(0);
+    if (totalBytes > shownBytes) onUpdate?.(progress(job));
+    shownBytes = totalBytes;
+  }, PROGRESS_INTERVAL_MS);
+  const ended = job.ended();
+  await waitAtMost(ended, patienceMs, signal);
+  clearInterval(ticker);
+  if (signal?.aborted) {
+    job.abort();
+    await ended;
+  }
+}
+
+function backgroundResult(job: Job, tailBytes: number, ctx: ExtensionContext): BashResult {
+  const status = job.status();
+  const { id = "", durationMs } = status;
+  const { text, clipped } = job.tail(tailBytes);
+  const collect = `shell_status {"id": "${id}", "wait": SECONDS}`;
+  const next = ctx.hasUI
+    ? `It is in the background. You will be told when it ends, so do not poll; to block on it, call ${collect}.`
+    : `It is in the background, and is stopped when this run ends: collect it in this turn with ${collect}.`;
+  return {
+    content: [{ type: "text", text: describe(job, tailBytes, status, next) }],
+    details: undefined,
+    structuredContent: { output: text, truncated: clipped, job_id: id, wall_time_seconds: seconds(durationMs) },
+  };
+}

@@ -1,0 +1,65 @@
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { deliver, owedJobs } from "./delivery.ts";
+import type { Messages } from "./messages.ts";
+import { type ShellSettings, type Supervisor, statuses } from "./supervisor.ts";
+import { JobWidget } from "./views.ts";
+
+const TICK_MS = 250;
+
+/**
+ * Keeps one conversation's widget and deliveries in step with the jobs. It polls, and only while there is
+ * something to watch: a callback on a job would outlive the `pi` and `ctx` that it closes over.
+ */
+export class Monitor {
+  readonly #pi: ExtensionAPI;
+  readonly #ctx: ExtensionContext;
+  readonly #supervisor: Supervisor;
+  readonly #tailBytes: number;
+  readonly #widget: JobWidget | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #owedAtLastTick = 0;
+  #closed = false;
+
+  constructor(
+    pi: ExtensionAPI,
+    ctx: ExtensionContext,
+    supervisor: Supervisor,
+    settings: ShellSettings,
+    words: Messages,
+  ) {
+    this.#pi = pi;
+    this.#ctx = ctx;
+    this.#supervisor = supervisor;
+    this.#tailBytes = settings.tailBytes;
+    this.#widget = ctx.mode === "tui" ? new JobWidget(ctx.ui, words) : undefined;
+  }
+
+  /** Call this when a job may have been added. A headless run is never idle, so it has nothing to watch. */
+  watch(): void {
+    if (this.#closed || this.#timer || !this.#ctx.hasUI) return;
+    this.#timer = setTimeout(() => this.#tick(), TICK_MS).unref();
+  }
+
+  /** After an abort the results are recorded, but the agent that the user stopped stays stopped. */
+  agentSettled(aborted: boolean): void {
+    if (!this.#closed) deliver(this.#pi, owedJobs(this.#supervisor, this.#ctx), this.#tailBytes, !aborted);
+  }
+
+  close(): void {
+    this.#closed = true;
+    clearTimeout(this.#timer);
+    this.#widget?.show([]);
+  }
+
+  #tick(): void {
+    this.#timer = undefined;
+    const running = statuses(this.#supervisor).filter((status) => status.running);
+    this.#widget?.show(running);
+    const owed = owedJobs(this.#supervisor, this.#ctx);
+    // Waiting for a tick in which no job ends lets those that end together arrive together.
+    const due = owed.length === this.#owedAtLastTick && this.#ctx.isIdle();
+    if (due) deliver(this.#pi, owed, this.#tailBytes, true);
+    this.#owedAtLastTick = due ? 0 : owed.length;
+    if (running.length + this.#owedAtLastTick > 0) this.watch();
+  }
+}

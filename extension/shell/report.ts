@@ -1,0 +1,56 @@
+// What the model reads about background jobs.
+import { constants } from "node:os";
+import { truncateLine } from "@earendil-works/pi-coding-agent";
+import type { Job, Status } from "./supervisor.ts";
+
+const COMMAND_CHARACTERS = 200;
+
+export const seconds = (ms: number): number => Math.round(ms / 100) / 10;
+
+export const paragraphs = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join("\n\n");
+
+export const signalName = (signal: number): string =>
+  Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? `signal ${signal}`;
+
+/** What is stored with the conversation, for views and other extensions. */
+export type Summary = ReturnType<typeof summary>;
+
+export function summary({ id, command, running, durationMs, exitCode, signal, stoppedBy, logPath }: Status) {
+  const oneLine = truncateLine(command.trim().split(/\r?\n/).join(" ⏎ "), COMMAND_CHARACTERS).text;
+  return { id, command: oneLine, running, durationMs, exitCode, signal, stoppedBy, logPath };
+}
+
+/** One line: the id, the state, the duration and the command. */
+export function headline(status: Status): string {
+  const { id, running, durationMs, command } = summary(status);
+  return `${id} ${state(status)} ${running ? "for" : "after"} ${seconds(durationMs)}s: ${command}`;
+}
+
+/** The headline, the log's path and the latest output. `next` goes before the output, which may be long. */
+export function describe(job: Job, tailBytes: number, status: Status, next?: string): string {
+  const { text, clipped } = job.tail(tailBytes);
+  const output = text ? `${clipped ? "Latest output" : "Output"}:\n${text}` : "(no output)";
+  return [headline(status), next, logLine(status), ...caveats(status), output].filter(Boolean).join("\n");
+}
+
+/** What makes a result less than it seems. */
+export function caveats({ outputCut, survivors }: Status): string[] {
+  return [
+    outputCut && "[A process left running was still printing. Its later output is lost: redirect it to a file.]",
+    survivors && "[Some of the command's processes may still be running: they could not be killed.]",
+  ].filter((caveat) => caveat !== false);
+}
+
+function state({ running, stoppedBy, exitCode, signal }: Status): string {
+  if (running) return "running";
+  const how = signal === undefined ? exitCode !== undefined && `exit code ${exitCode}` : signalName(signal);
+  if (!stoppedBy) return `finished (${how || "status unknown"})`;
+  const why = { timeout: "timed out", abort: "aborted", kill: "killed", quit: "stopped when Pi quit" }[stoppedBy];
+  return how ? `${why} (${how})` : why;
+}
+
+function logLine({ logPath, logError, logHasGap }: Status): string {
+  if (!logPath) return `No log could be saved: ${logError}`;
+  if (logError) return `Log (incomplete: ${logError}): ${logPath}`;
+  return `Log${logHasGap ? " (middle omitted)" : ""}: ${logPath}`;
+}

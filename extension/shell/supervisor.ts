@@ -1,0 +1,53 @@
+import type { jobs } from "../../index.js";
+import type { Addon } from "../addon.ts";
+import type { Settings } from "../settings/index.ts";
+
+export type Supervisor = jobs.Supervisor;
+export type Job = jobs.Job;
+export type Status = jobs.Status;
+export type ShellSettings = Settings["shellBg"];
+
+// /reload and /new evaluate this module again, and jobs must outlive both.
+const shared = globalThis as { signalGrepSupervisor?: Supervisor };
+
+/** The supervisor of this process, if the background shell has ever been on in it. */
+export const existingSupervisor = (): Supervisor | undefined => shared.signalGrepSupervisor;
+
+export function ensureSupervisor(addon: Addon): Supervisor {
+  if (!shared.signalGrepSupervisor) {
+    const supervisor = new addon.jobs.Supervisor();
+    // Pi exits without a shutdown event after an uncaught exception or a repeated signal.
+    process.once("exit", () => supervisor.killAll());
+    shared.signalGrepSupervisor = supervisor;
+  }
+  return shared.signalGrepSupervisor;
+}
+
+export const statuses = (supervisor: Supervisor | undefined): Status[] =>
+  supervisor?.backgroundJobs().map((job) => job.status()) ?? [];
+
+/** Takes `bg-1`, or just `1`. */
+export function findJob(supervisor: Supervisor | undefined, id: string): Job | undefined {
+  const wanted = id.trim().replace(/^(?=\d)/, "bg-");
+  return supervisor?.backgroundJobs().find((job) => job.status().id === wanted);
+}
+
+/** The longest delay that a timer takes. */
+export const MAX_DELAY_MS = 2 ** 31 - 1;
+
+/** Waits for `promise`, but no longer than `ms` and not past an abort. */
+export async function waitAtMost(promise: Promise<unknown>, ms: number, signal?: AbortSignal): Promise<void> {
+  if (signal?.aborted) return;
+  let giveUp = () => {};
+  const limit = new Promise<void>((resolve) => {
+    giveUp = () => resolve();
+  });
+  const timer = ms > MAX_DELAY_MS ? undefined : setTimeout(giveUp, ms);
+  signal?.addEventListener("abort", giveUp);
+  try {
+    await Promise.race([promise, limit]);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", giveUp);
+  }
+}
