@@ -336,8 +336,8 @@ export declare namespace jobs {
     backgroundJobs(): Array<jobs.Job>
     /** Takes over the jobs that earlier hosts left for this conversation or `cwd`, and removes old directories. */
     recover(logRoot: string, conversation: string, cwd: string, tailBytes: number): Promise<void>
-    /** Stops every job, and resolves once they are gone. */
-    quit(graceMs: number): Promise<void>
+    /** Stops the jobs of one conversation, or of all, and resolves once they are gone. */
+    quit(graceMs: number, conversation?: string | undefined | null): Promise<void>
     /** Kills every job, blocking briefly. For an `exit` listener. */
     killAll(): void
   }

@@ -25,7 +25,7 @@ test("a job that is collected or killed causes no extra turn", async () => {
     "finished",
   ];
   const pi = await runPi(withShell({ turns }));
-  assert.match(pi.results[1].text, /^bg-2 running .*\n.*collect it in this turn/);
+  assert.match(pi.results[1].text, /^Running in the background as bg-2\..*collect it in this turn/);
   assert.match(pi.results[2].text, /^bg-1 finished \(exit code 0\).*built\n$/s);
   assert.match(pi.results[3].text, /^bg-2 killed/);
   assert.equal(pi.prompts().length, turns.length);

@@ -103,6 +103,14 @@ describe("after the shell exits", { concurrency: true }, () => {
   });
 });
 
+test("a timeout is not held against a command that left only a silent daemon", async () => {
+  const { bash, cwd } = openShell();
+  // On a stalled machine the shell itself may time out, which is a different message.
+  const outcome = await bash({ command: "sleep 300 & echo $! >>pids", timeout: 0.45 }).catch((error) => error);
+  assert.doesNotMatch(outcome.message ?? "", /kept writing/);
+  for (const pid of (await recordedPids(cwd, outcome.message ? 0 : 1)).filter(isAlive)) process.kill(pid);
+});
+
 test("a command that closes its output is still waited for", async () => {
   const { structuredContent } = await openShell().bash({ command: "exec >&- 2>&-; sleep 0.8; exit 5" });
   assert.equal(structuredContent.exit_code, 5);

@@ -7,7 +7,18 @@ import { test } from "node:test";
 import { jobs } from "../../index.js";
 import { runPi, scriptedPi } from "../support/pi.js";
 import { tree, write } from "../support/tree.js";
-import { background, bash, gate, isAlive, jobFiles, readJson, recordedPids, until, withShell } from "./support.js";
+import {
+  background,
+  bash,
+  deliveries,
+  gate,
+  isAlive,
+  jobFiles,
+  readJson,
+  recordedPids,
+  until,
+  withShell,
+} from "./support.js";
 
 const list = { tool: "shell_status", args: {} };
 
@@ -128,4 +139,24 @@ test("a reused pid is never signalled", { skip: process.platform !== "linux" && 
   assert.equal(await killRecorded({ started: shell.started - 1 }), true);
   assert.equal(await killRecorded({ boot: "an earlier boot" }), true);
   assert.equal(await killRecorded({}), false);
+});
+
+test("a resumed conversation is told once about the job that a crash interrupted", async () => {
+  const [cwd, tmp] = [tree(), tree()];
+  const start = (turns) => {
+    const pi = scriptedPi(withShell({ tmp, turns }));
+    const argv = [...pi.argv.slice(1).filter((word) => word !== "--no-session"), "--session", join(cwd, "talk.jsonl")];
+    const child = spawn(process.execPath, [...argv, "--mode", "json", "go"], { cwd, env: pi.env, stdio: "ignore" });
+    return once(child, "exit").then(() => pi);
+  };
+  await start([background(`echo $$ >>pids; ${gate("go")}`), bash("kill -KILL $PPID")]);
+  const [pid] = await recordedPids(cwd, 1);
+  write(cwd, { go: "" });
+  await until(() => !isAlive(pid));
+
+  for (const turnsTaken of [2, 1]) {
+    const pi = await start([]);
+    assert.equal(pi.prompts().length, turnsTaken);
+    assert.match(deliveries(pi).join(), /^Background job bg-1 finished \(status unknown\)[^,]*$/);
+  }
 });

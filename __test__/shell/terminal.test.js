@@ -26,7 +26,7 @@ test("a slow command moves to the background, shows in the widget and wakes the 
   const turns = [bash(`echo early; ${gate("go")}; echo late`), "Waiting.", "Woken."];
   const pi = await open(t, { shellBg: { autoBackgroundMs: 1000 }, turns });
   await pi.ask("start", /Waiting\..*● bg-1 {2}running {2}0:\d\d {2}echo early/s);
-  assert.match(JSON.stringify(pi.prompts().at(-1)), /bg-1 running for .*Output:\\nearly\\n/);
+  assert.match(JSON.stringify(pi.prompts().at(-1)), /in the background as bg-1.*Output:\\nearly\\n/);
 
   pi.release("go");
   await pi.waitFor(/bg-1 {2}exit 0.*Woken\./s);

@@ -87,10 +87,11 @@ function backgroundResult(job: Job, tailBytes: number, ctx: ExtensionContext): B
   const { text, clipped } = job.tail(tailBytes);
   const collect = `shell_status {"id": "${id}", "wait": SECONDS}`;
   const next = ctx.hasUI
-    ? `It is in the background. You will be told when it ends, so do not poll; to block on it, call ${collect}.`
-    : `It is in the background, and is stopped when this run ends: collect it in this turn with ${collect}.`;
+    ? `You will be told when it ends, so do not poll; to block on it, call ${collect}.`
+    : `It is stopped when this run ends: collect it in this turn with ${collect}.`;
+  const heading = `Running in the background as ${id}. ${next}`;
   return {
-    content: [{ type: "text", text: describe(job, tailBytes, status, next) }],
+    content: [{ type: "text", text: describe(job, tailBytes, status, heading) }],
     details: undefined,
     structuredContent: { output: text, truncated: clipped, job_id: id, wall_time_seconds: seconds(durationMs) },
   };

@@ -10,7 +10,14 @@ import { killTool, statusTool } from "./job-tools.ts";
 import { jobLogRoot } from "./log-root.ts";
 import { shellMessages } from "./messages.ts";
 import { Monitor } from "./monitor.ts";
-import { ensureSupervisor, existingSupervisor, type ShellSettings, type Supervisor } from "./supervisor.ts";
+import {
+  ensureSupervisor,
+  existingSupervisor,
+  openConversations,
+  quit,
+  type ShellSettings,
+  type Supervisor,
+} from "./supervisor.ts";
 import { deliveryView } from "./views.ts";
 
 const TOOL_NAMES = ["bash", "shell_status", "shell_kill"];
@@ -37,8 +44,10 @@ export default function backgroundShell(pi: ExtensionAPI): void {
   if (!supervisor) return;
 
   pi.on("session_start", async (_event, ctx) => {
+    const conversation = ctx.sessionManager.getSessionId();
+    openConversations().add(conversation);
     await supervisor
-      .recover(jobLogRoot(), ctx.sessionManager.getSessionId(), ctx.cwd, settings.tailBytes)
+      .recover(jobLogRoot(), conversation, ctx.cwd, settings.tailBytes)
       .catch((error) => notify(ctx, words.notRecovered(reasonOf(error)), "warning"));
     monitor?.close();
     monitor = new Monitor(pi, ctx, supervisor, settings, words);
@@ -57,9 +66,11 @@ export default function backgroundShell(pi: ExtensionAPI): void {
 
   pi.on("agent_settled", ({ aborted }) => monitor?.agentSettled(aborted));
 
-  pi.on("session_shutdown", async ({ reason }) => {
+  pi.on("session_shutdown", async ({ reason }, ctx) => {
+    const conversation = ctx.sessionManager.getSessionId();
+    openConversations().delete(conversation);
     monitor?.close();
-    if (reason === "quit") await supervisor.quit(settings.killGraceMs);
+    if (reason === "quit") await quit(supervisor, conversation, settings.killGraceMs);
   });
 }
 

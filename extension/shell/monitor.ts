@@ -37,7 +37,14 @@ export class Monitor {
   /** Call this when a job may have been added. A headless run is never idle, so it has nothing to watch. */
   watch(): void {
     if (this.#closed || this.#timer || !this.#ctx.hasUI) return;
-    this.#timer = setTimeout(() => this.#tick(), TICK_MS).unref();
+    this.#timer = setTimeout(() => {
+      try {
+        this.#tick();
+      } catch {
+        // A program that embeds Pi can dispose of a conversation with no shutdown event, and then `ctx` throws.
+        this.#closed = true;
+      }
+    }, TICK_MS).unref();
   }
 
   /** After an abort the results are recorded, but the agent that the user stopped stays stopped. */

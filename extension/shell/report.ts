@@ -26,11 +26,11 @@ export function headline(status: Status): string {
   return `${id} ${state(status)} ${running ? "for" : "after"} ${seconds(durationMs)}s: ${command}`;
 }
 
-/** The headline, the log's path and the latest output. `next` goes before the output, which may be long. */
-export function describe(job: Job, tailBytes: number, status: Status, next?: string): string {
+/** A heading, the log's path and the latest output. */
+export function describe(job: Job, tailBytes: number, status: Status, heading = headline(status)): string {
   const { text, clipped } = job.tail(tailBytes);
   const output = text ? `${clipped ? "Latest output" : "Output"}:\n${text}` : "(no output)";
-  return [headline(status), next, logLine(status), ...caveats(status), output].filter(Boolean).join("\n");
+  return [heading, logLine(status), ...caveats(status), output].filter(Boolean).join("\n");
 }
 
 /** What makes a result less than it seems. */

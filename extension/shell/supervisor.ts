@@ -8,7 +8,7 @@ export type Status = jobs.Status;
 export type ShellSettings = Settings["shellBg"];
 
 // /reload and /new evaluate this module again, and jobs must outlive both.
-const shared = globalThis as { signalGrepSupervisor?: Supervisor };
+const shared = globalThis as { signalGrepSupervisor?: Supervisor; signalGrepConversations?: Set<string> };
 
 /** The supervisor of this process, if the background shell has ever been on in it. */
 export const existingSupervisor = (): Supervisor | undefined => shared.signalGrepSupervisor;
@@ -21,6 +21,17 @@ export function ensureSupervisor(addon: Addon): Supervisor {
     shared.signalGrepSupervisor = supervisor;
   }
   return shared.signalGrepSupervisor;
+}
+
+/** The conversations open in this process: several, when it runs subagents. */
+export function openConversations(): Set<string> {
+  shared.signalGrepConversations ??= new Set();
+  return shared.signalGrepConversations;
+}
+
+/** The last conversation to quit stops every job; any other, only its own. */
+export async function quit(supervisor: Supervisor, conversation: string, graceMs: number): Promise<void> {
+  await supervisor.quit(graceMs, openConversations().size > 0 ? conversation : undefined);
 }
 
 export const statuses = (supervisor: Supervisor | undefined): Status[] =>

@@ -127,10 +127,10 @@ impl Supervisor {
         Ok(blocking(recover).await??)
     }
 
-    /// Stops every job, and resolves once they are gone.
+    /// Stops the jobs of one conversation, or of all, and resolves once they are gone.
     #[napi]
-    pub async fn quit(&self, grace_ms: u32) {
-        for job in self.inner.request_quit(milliseconds(grace_ms)) {
+    pub async fn quit(&self, grace_ms: u32, conversation: Option<String>) {
+        for job in self.inner.request_quit(milliseconds(grace_ms), conversation.as_deref()) {
             job.ended().await;
         }
     }

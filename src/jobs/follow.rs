@@ -71,18 +71,24 @@ struct Follower<'a> {
 impl Follower<'_> {
     fn run(&mut self) -> End {
         loop {
-            let flowing = self.wait_for_output();
+            // Looked at before reading, so that all that the shell itself printed is read after it.
             let exit = self.tree.shell_exit();
             if let Some(exit) = exit {
-                let exited = *self.exited.get_or_insert_with(Instant::now);
-                let silent = !flowing && self.last_output.max(exited).elapsed() >= DRAIN_SILENCE;
-                // A timeout is not held against a command that finished and left only a silent daemon.
-                let out_of_time = !flowing && self.last_output <= exited && self.is_overdue();
-                let output_cut = exited.elapsed() >= DRAIN_LIMIT;
-                if self.pipe.is_none() || silent || out_of_time {
+                self.exited.get_or_insert_with(Instant::now);
+                if self.pipe.is_none() {
                     return ending(exit);
-                } else if output_cut {
-                    return End { output_cut, ..ending(exit) };
+                }
+            }
+            let flowing = self.wait_for_output();
+            if let (Some(exit), Some(exited)) = (exit, self.exited) {
+                let silent = self.last_output.max(exited).elapsed() >= DRAIN_SILENCE;
+                // A timeout is not held against a command that finished and left only a silent daemon.
+                let out_of_time = self.last_output <= exited + TICK && self.is_overdue();
+                if !flowing && (silent || out_of_time) {
+                    return ending(exit);
+                }
+                if exited.elapsed() >= DRAIN_LIMIT {
+                    return End { output_cut: true, ..ending(exit) };
                 }
             }
             if self.is_overdue() {

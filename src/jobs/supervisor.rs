@@ -91,16 +91,17 @@ impl Supervisor {
         Ok(())
     }
 
-    /// Asks every running job to stop, and returns them.
-    pub fn request_quit(&self, grace: Duration) -> Vec<Arc<Job>> {
-        let jobs: Vec<_> = self.started.lock().iter().filter_map(Weak::upgrade).collect();
+    /// Asks the running jobs of one conversation, or of all, to stop, and returns them.
+    pub fn request_quit(&self, grace: Duration, conversation: Option<&str>) -> Vec<Arc<Job>> {
+        let mut jobs: Vec<_> = self.started.lock().iter().filter_map(Weak::upgrade).collect();
+        jobs.retain(|job| conversation.is_none_or(|only| job.record().conversation == only));
         jobs.iter().for_each(|job| job.request_stop(StopReason::Quit, grace));
         jobs
     }
 
     /// For a host that is about to exit and cannot await.
     pub fn kill_all(&self) {
-        let (jobs, asked) = (self.request_quit(Duration::ZERO), Instant::now());
+        let (jobs, asked) = (self.request_quit(Duration::ZERO, None), Instant::now());
         while !jobs.iter().all(|job| job.has_ended()) && asked.elapsed() < EXIT_PATIENCE {
             thread::sleep(Duration::from_millis(2));
         }
