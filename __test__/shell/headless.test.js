@@ -1,10 +1,21 @@
 // The extension in the real Pi, in JSON mode.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
-import { runPi } from "../support/pi.js";
+import { runPi, scriptedPi } from "../support/pi.js";
 import { tree } from "../support/tree.js";
-import { background, bash, deliveries, gate, isAlive, recordedPids, shellExtension, withShell } from "./support.js";
+import {
+  background,
+  bash,
+  deliveries,
+  gate,
+  isAlive,
+  jobFiles,
+  recordedPids,
+  shellExtension,
+  withShell,
+} from "./support.js";
 
 const wait = (id) => ({ tool: "shell_status", args: { id, wait: 60 } });
 const toolsOffered = (pi) =>
@@ -54,6 +65,29 @@ test("and when it exits without shutting down", async () => {
   const options = withShell({ turns: stubbornJob, extensions: [shellExtension, exits] });
   assert.equal((await runPi(options)).code, 9);
   assert.deepEqual((await recordedPids(options.cwd, 1)).filter(isAlive), []);
+});
+
+test("and when a signal ends it", async () => {
+  for (const [signal, code] of [
+    ["INT", null],
+    ["TERM", 143],
+  ]) {
+    const turns = [...stubbornJob, bash(`echo $$ >>pids; kill -${signal} $PPID; sleep 300`)];
+    const options = withShell({ shellBg: { killGraceMs: 100 }, turns });
+    assert.equal((await runPi(options)).code, code);
+    assert.deepEqual((await recordedPids(options.cwd, 2)).filter(isAlive), []);
+  }
+});
+
+test("a log that could not be written is not left behind, and the result says why", async () => {
+  const tmp = tree();
+  const { argv, env, prompts } = scriptedPi(withShell({ tmp, turns: [bash("seq 2000000")] }));
+  execFileSync("sh", ["-c", 'ulimit -f 8000; exec "$@" -p go', "sh", ...argv], { cwd: tree(), env, stdio: "ignore" });
+  assert.match(
+    prompts().at(-1).messages.at(-1).content[0].text,
+    /2000000\n\n.*Could not save the full output: File too/,
+  );
+  assert.deepEqual(jobFiles(tmp, ".log"), []);
 });
 
 test("the tools are offered only where they are wanted", async () => {

@@ -1,5 +1,6 @@
 // A foreground command's result, in the form of Pi's own `bash`. Pi builds it from a stream of every byte;
 // here only the ends and the totals leave Rust. The tests compare the two.
+import { unlink } from "node:fs/promises";
 import {
   type AgentToolResult,
   type BashToolDetails,
@@ -31,6 +32,8 @@ export async function finalResult(job: Job, timeout: number | undefined): Promis
   const { truncation, lastLineBytes } = shownOutput(job);
   if (truncation.truncated) await job.startLog();
   const status = job.status();
+  // The result names no broken log, so it would only keep a full disk full.
+  if (status.logError && status.logPath) await unlink(status.logPath).catch(() => {});
   const details = truncation.truncated ? { truncation, ...logDetails(status) } : undefined;
   const notice = details && `[${shownRange(truncation, lastLineBytes)}. ${whereTheRestIs(status)}]`;
   const text = (ifEmpty: string, outcome?: string) =>

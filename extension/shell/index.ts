@@ -13,6 +13,7 @@ import { Monitor } from "./monitor.ts";
 import {
   ensureSupervisor,
   existingSupervisor,
+  killOnInterrupt,
   openConversations,
   quit,
   type ShellSettings,
@@ -27,6 +28,7 @@ export default function backgroundShell(pi: ExtensionAPI): void {
   const settings = all.shellBg;
   const words = shellMessages(all.locale);
   let monitor: Monitor | undefined;
+  let stopListening: (() => void) | undefined;
   let registered = false;
 
   const conflict = () => {
@@ -46,6 +48,7 @@ export default function backgroundShell(pi: ExtensionAPI): void {
   pi.on("session_start", async (_event, ctx) => {
     const conversation = ctx.sessionManager.getSessionId();
     openConversations().add(conversation);
+    if (ctx.mode !== "tui") stopListening ??= killOnInterrupt(supervisor);
     await supervisor
       .recover(jobLogRoot(), conversation, ctx.cwd, settings.tailBytes)
       .catch((error) => notify(ctx, words.notRecovered(reasonOf(error)), "warning"));
@@ -71,6 +74,7 @@ export default function backgroundShell(pi: ExtensionAPI): void {
     openConversations().delete(conversation);
     monitor?.close();
     if (reason === "quit") await quit(supervisor, conversation, settings.killGraceMs);
+    stopListening?.();
   });
 }
 

@@ -34,6 +34,17 @@ export async function quit(supervisor: Supervisor, conversation: string, graceMs
   await supervisor.quit(graceMs, openConversations().size > 0 ? conversation : undefined);
 }
 
+/** Ctrl-C ends a headless Pi with neither a shutdown nor an exit event. Returns a function that undoes this. */
+export function killOnInterrupt(supervisor: Supervisor): () => void {
+  const kill = () => {
+    supervisor.killAll();
+    // Listening took away the signal's default effect.
+    if (process.listenerCount("SIGINT") === 0) process.kill(process.pid, "SIGINT");
+  };
+  process.prependOnceListener("SIGINT", kill);
+  return () => process.off("SIGINT", kill);
+}
+
 export const statuses = (supervisor: Supervisor | undefined): Status[] =>
   supervisor?.backgroundJobs().map((job) => job.status()) ?? [];
 
