@@ -81,7 +81,9 @@ test("and when a signal ends it", async () => {
 
 test("a log that could not be written is not left behind, and the result says why", async () => {
   const tmp = tree();
-  const { argv, env, prompts } = scriptedPi(withShell({ tmp, turns: [bash("seq 2000000")] }));
+  // A file size limit stands in for a full disk, once its signal is kept from ending Pi.
+  const extensions = [shellExtension, otherExtension(`export default () => process.on("SIGXFSZ", () => {});`)];
+  const { argv, env, prompts } = scriptedPi(withShell({ tmp, extensions, turns: [bash("seq 2000000")] }));
   execFileSync("sh", ["-c", 'ulimit -f 8000; exec "$@" -p go', "sh", ...argv], { cwd: tree(), env, stdio: "ignore" });
   assert.match(
     prompts().at(-1).messages.at(-1).content[0].text,

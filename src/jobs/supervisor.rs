@@ -43,6 +43,8 @@ pub struct Supervisor {
     directories: Arc<Directories>,
     /// Every job that may still run, in the foreground too.
     started: Arc<Mutex<Vec<Weak<Job>>>>,
+    /// Each start holds a clone until its job is in `started`: the shell is already running before that.
+    starting: Arc<()>,
     background: Mutex<Vec<Arc<Job>>>,
 }
 
@@ -50,12 +52,14 @@ impl Supervisor {
     /// Returns once the shell has started, or has failed to.
     pub async fn start(&self, launch: Launch) -> io::Result<Arc<Job>> {
         let (directories, started) = (self.directories.clone(), self.started.clone());
+        let starting = self.starting.clone();
         let (reply, spawned) = oneshot::channel();
         job_thread(move || {
             let timeout = launch.timeout;
             match spawn(launch, directories) {
                 Ok((job, tree, pipe)) => {
                     track(&started, &job);
+                    drop(starting);
                     if reply.send(Ok(job.clone())).is_err() {
                         job.request_stop(StopReason::Quit, Duration::ZERO);
                     }
@@ -101,8 +105,12 @@ impl Supervisor {
 
     /// For a host that is about to exit and cannot await.
     pub fn kill_all(&self) {
-        let (jobs, asked) = (self.request_quit(Duration::ZERO, None), Instant::now());
-        while !jobs.iter().all(|job| job.has_ended()) && asked.elapsed() < EXIT_PATIENCE {
+        let asked = Instant::now();
+        while asked.elapsed() < EXIT_PATIENCE {
+            let all_known = Arc::strong_count(&self.starting) == 1;
+            if self.request_quit(Duration::ZERO, None).iter().all(|job| job.has_ended()) && all_known {
+                return;
+            }
             thread::sleep(Duration::from_millis(2));
         }
     }
