@@ -10,7 +10,7 @@ use crate::control::Control;
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 /// Tree-sitter reports once in a hundred steps and allocates in each step, so this bounds its memory.
-const MAX_PROGRESS_REPORTS: usize = 20_000;
+const MAX_PROGRESS_REPORTS: usize = 40_000;
 /// A lexer can cross the whole file in one step. Feeding it in pieces lets it be stopped there too.
 const PIECE_BYTES: usize = 16 * 1024;
 

@@ -2,6 +2,7 @@
 
 mod budget;
 mod ctags;
+mod hazards;
 mod languages;
 mod lines;
 mod proof;
@@ -41,7 +42,7 @@ pub struct Symbol {
 pub enum Outline {
     Parsed(Parsed),
     NoProvider,
-    /// The parser gave up or ran out of its budget.
+    /// The parser gave up, ran out of its budget, or could not safely be given the text.
     ParseError,
 }
 

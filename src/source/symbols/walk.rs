@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use tree_sitter::{Node, Range, Tree};
 
 use super::budget::Budget;
+use super::hazards::nests_too_deeply;
 use super::languages::Language;
 use super::lines::{Lines, first_line, last_line, span};
 use super::proof::is_proven;
@@ -14,8 +15,11 @@ use super::{Parsed, Symbol, is_callable};
 /// Each level of embedded code is parsed again, and is a level of recursion.
 const MAX_EMBEDDING: usize = 3;
 
-/// `None` if the budget ran out.
+/// `None` if the text is beyond a limit.
 pub fn outline(language: &Language, text: &[u8], budget: &Budget) -> Option<Parsed> {
+    if nests_too_deeply(text) {
+        return None;
+    }
     let lines = Lines::new(text);
     let (tree, errors) = match language.simplify {
         Some(simplify) => {
@@ -24,8 +28,9 @@ pub fn outline(language: &Language, text: &[u8], budget: &Budget) -> Option<Pars
         }
         None => (budget.parse(language.grammar, text, &[])?, Vec::new()),
     };
+    let has_unpaired_brackets = !errors.is_empty();
     let errors = errors.iter().map(|bytes| lines.at_byte(bytes.start)..=lines.at_byte(bytes.end)).collect();
-    let file = File { language, text, lines, budget };
+    let file = File { language, text, lines, budget, has_unpaired_brackets };
     let mut parsed = Parsed { symbols: Vec::new(), errors };
     Walk::new(&file, &tree, None, 0, &mut parsed).run()?;
     // Embedded code that ran out of time was passed over.
@@ -37,6 +42,7 @@ struct File<'a> {
     text: &'a [u8],
     lines: Lines<'a>,
     budget: &'a Budget<'a>,
+    has_unpaired_brackets: bool,
 }
 
 struct Walk<'a> {
@@ -166,8 +172,9 @@ impl<'a> Walk<'a> {
             depth: outer.map_or(0, |outer| outer.inner_depth),
             is_definition: found.is_definition,
         };
-        let is_in_doubt = outer.is_some_and(|outer| !outer.is_proven);
-        let is_proven = !self.root.has_error() || is_proven(whole, &symbol, &self.file.lines, is_in_doubt);
+        let is_in_doubt = self.file.has_unpaired_brackets || outer.is_some_and(|outer| !outer.is_proven);
+        let is_proven = !(is_in_doubt || self.root.has_error())
+            || is_proven(whole, &symbol, &self.file.lines, is_in_doubt);
         let inner_depth = symbol.depth + usize::from(is_proven);
         self.scopes.push(Scope {
             kind: found.kind,

@@ -16,6 +16,7 @@ use std::path::Path;
 use tree_sitter_language::LanguageFn;
 
 use super::budget::Budget;
+use super::hazards;
 use super::site::{Found, Site, child_of_kind};
 
 pub struct Language {
@@ -30,7 +31,7 @@ pub struct Language {
     pub embedded: Option<Embedded>,
 }
 
-/// Prepares a text for the grammar. Gives `None` if the budget ran out.
+/// Prepares a text for the grammar. Gives `None` if it is beyond a limit.
 type Simplify = fn(&[u8], &Budget) -> Option<Simplified>;
 /// Picks out text that the grammar does not look into, though it may hold declarations.
 type Embedded = fn(&Site) -> Option<tree_sitter::Range>;
@@ -38,7 +39,7 @@ type Embedded = fn(&Site) -> Option<tree_sitter::Range>;
 pub struct Simplified {
     /// As long as the original, with the same line breaks.
     pub text: Vec<u8>,
-    /// The bytes left out because of a syntax error.
+    /// Where brackets do not pair up.
     pub errors: Vec<Range<usize>>,
 }
 

@@ -2,6 +2,7 @@ use super::{Found, Language, Site, child_of_kind};
 
 pub const PYTHON: Language = Language {
     wrappers: &["decorated_definition"],
+    simplify: Some(super::hazards::guard_python),
     ..Language::new("Python", &[".py", ".pyi", ".pyw"], tree_sitter_python::LANGUAGE, recognise)
 };
 

@@ -2,12 +2,15 @@ use tree_sitter::Node;
 
 use super::{Found, Language, Site};
 
-pub const RUBY: Language = Language::new(
-    "Ruby",
-    &[".rb", ".rake", ".gemspec", ".ru", "Rakefile", "Gemfile"],
-    tree_sitter_ruby::LANGUAGE,
-    recognise,
-);
+pub const RUBY: Language = Language {
+    simplify: Some(super::hazards::guard_ruby),
+    ..Language::new(
+        "Ruby",
+        &[".rb", ".rake", ".gemspec", ".ru", "Rakefile", "Gemfile"],
+        tree_sitter_ruby::LANGUAGE,
+        recognise,
+    )
+};
 
 fn recognise(site: &Site) -> Option<Found> {
     let block = |kind, signature| {

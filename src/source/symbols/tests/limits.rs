@@ -37,7 +37,7 @@ proptest! {
 
 #[test]
 fn deep_nesting_overflows_no_stack() {
-    let depth = 20_000;
+    let depth = 3000;
     for (name, opener) in [("a.js", "function f() {\n"), ("a.rs", "mod m {\n"), ("a.cc", "struct s {\n")] {
         let text = opener.repeat(depth) + &"};\n".repeat(depth);
         assert_eq!(parse(name, text.as_bytes()).symbols.last().unwrap().depth, depth - 1, "{name}");
@@ -47,9 +47,35 @@ fn deep_nesting_overflows_no_stack() {
 }
 
 #[test]
-fn a_file_beyond_the_budget_is_a_parse_error() {
-    let outline = outline(Path::new("a.js"), &b"[".repeat(5 << 20), &Control::default()).unwrap();
-    assert!(matches!(outline, Outline::ParseError));
+fn text_beyond_a_limit_is_a_parse_error() {
+    let deep_python = (0..1500).map(|depth| " ".repeat(depth) + "if f\"{a}\":\n").collect();
+    let cases = [
+        ("too_many_steps.js", "a;".repeat(5 << 19)),
+        ("open_angles.java", "a<".repeat(30_000)),
+        ("open_brackets.cs", "a(".repeat(30_000)),
+        ("deep.py", deep_python),
+        ("deep.rb", "\"#{".repeat(203) + "<<A"),
+    ];
+    for (name, text) in cases {
+        let outline = outline(Path::new(name), text.as_bytes(), &Control::default()).unwrap();
+        assert!(matches!(outline, Outline::ParseError), "{name}");
+    }
+}
+
+#[test]
+fn heredocs_that_overrun_the_ruby_scanner_do_not_end_the_process() {
+    for heredocs in
+        [format!("<<{}", "A".repeat(256)), format!("<<'{}'", "A ".repeat(150)), "<<AAAAAAA,".repeat(400)]
+    {
+        let text = format!("def first\nend\n\nputs({heredocs})\n");
+        assert_eq!(parse("a.rb", text.as_bytes()).symbols[0].name, "first");
+    }
+}
+
+#[test]
+fn a_long_table_of_shifts_is_not_taken_for_nesting() {
+    let text = format!("package a\nconst (\n{})\n", "A = 1 << 2\n".repeat(5000));
+    assert_eq!(parse("a.go", text.as_bytes()).symbols.len(), 5000);
 }
 
 #[test]

@@ -64,7 +64,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Erases the tokens from `range`, up to the very start of the next, except those in `kept`.
-    fn erase_around(&mut self, range: Range<usize>, kept: impl IntoIterator<Item = usize>) {
+    pub fn erase_around(&mut self, range: Range<usize>, kept: impl IntoIterator<Item = usize>) {
         let code = self.code;
         let end = code.tokens.get(range.end).map_or(self.bytes.len(), |token| token.start);
         self.blank(code.tokens[range.start].start..end);
@@ -103,8 +103,11 @@ impl<'a> Canvas<'a> {
     pub fn signature(&mut self, head: &Head, name: usize) {
         let (name, parameters) = (head.parts[name], head.parts[name + 1]);
         self.erase_around(head.first..head.end, (name.first..=parameters.first).chain([parameters.last]));
-        let second = self.code.tokens[name.first + 1];
-        let is_cast = name.token.is("operator") && second.class == Class::Word && !second.is_in("new delete");
+        let is_cast = self.code.tokens[name.first..=name.last].windows(2).any(|pair| {
+            pair[0].is("operator")
+                && (pair[1].class == Class::Word || pair[1].is("::"))
+                && !pair[1].is_in("new delete")
+        });
         if head.first < name.first {
             self.write(head.first, if is_cast || name.token.is("~") { NO_TYPE } else { TYPE });
         }

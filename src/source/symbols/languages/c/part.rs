@@ -67,7 +67,7 @@ fn name_end(code: &Code, first: usize) -> Option<usize> {
         if !code.is(at + 1, "::") || word.is_in("template namespace") {
             return last;
         }
-        at += 2;
+        at += 2 + usize::from(code.is(at + 2, "template"));
     }
 }
 

@@ -7,6 +7,7 @@ use super::super::Simplified;
 use super::canvas::Canvas;
 use super::code::Code;
 use super::head::Head;
+use super::part::Part;
 use super::statement::{Statement, declared_name, old_style_body};
 use crate::source::symbols::budget::Budget;
 use crate::source::symbols::lines::Lines;
@@ -22,6 +23,9 @@ pub fn simplify(text: &[u8], budget: &Budget) -> Option<Simplified> {
             return None;
         }
         at = pass.declaration(at);
+    }
+    if !pass.scopes.is_empty() {
+        pass.errors.push(text.len()..text.len());
     }
     Some(Simplified { text: pass.canvas.finish(), errors: pass.errors })
 }
@@ -49,7 +53,10 @@ impl<'a> Pass<'a> {
         }
         let head = Head::read(self.code, first);
         let end = head.end;
-        if self.code.is(end, "{") {
+        if head.parts.iter().any(|part| part.token.is("(") && part.first == part.last) {
+            self.give_up(first..end);
+            end
+        } else if self.code.is(end, "{") {
             self.block(&head)
         } else if !self.code.is(end, ";") {
             self.canvas.erase(first..end);
@@ -68,7 +75,8 @@ impl<'a> Pass<'a> {
 
     fn block(&mut self, head: &Head) -> usize {
         let brace = head.end;
-        let is_linkage = brace >= 2 && self.code.is(brace - 2, "extern");
+        let is_linkage =
+            brace >= 2 && self.code.is(brace - 2, "extern") && !head.parts.iter().any(Part::is_type_key);
         if let Some(keyword) = head.position("namespace") {
             self.canvas.keep_only(head, &[keyword, keyword + 1]);
         } else if is_linkage {
@@ -95,7 +103,7 @@ impl<'a> Pass<'a> {
         self.scopes.push(if typedef.is_some() { Scope::Typedef } else { Scope::Type });
         match self.code.closers[brace].filter(|_| is_enum) {
             Some(closer) => {
-                self.canvas.erase(brace + 1..closer);
+                self.canvas.erase_around(brace..closer, [brace]);
                 closer
             }
             None => brace + 1,
@@ -142,6 +150,7 @@ impl<'a> Pass<'a> {
             // `Point origin{0, 0};`
             self.statement(head);
             self.canvas.erase(brace..closer + 1);
+            return closer + 2;
         } else {
             self.canvas.erase(first..closer + 1);
         }

@@ -60,16 +60,13 @@ fn gap_length(rest: &[u8]) -> Option<usize> {
     }
 }
 
+/// Includes a comment at its end.
 fn directive_length(text: &[u8]) -> usize {
-    let (mut at, mut end) = (1, 1);
+    let mut at = 1;
     while text.get(at).is_some_and(|&byte| byte != b'\n') {
-        at += gap_length(&text[at..]).unwrap_or_else(|| {
-            let (_, length) = token(&text[at..]);
-            end = at + length;
-            length
-        });
+        at += gap_length(&text[at..]).unwrap_or_else(|| token(&text[at..]).1);
     }
-    end
+    text[..at].trim_ascii_end().len()
 }
 
 fn token(rest: &[u8]) -> (Class, usize) {
