@@ -24,10 +24,8 @@ pub fn is_proven(node: Node, symbol: &Symbol, lines: &Lines, is_in_doubt: bool) 
     // Out of place, a call reads as a prototype.
     let may_be_statement = STATEMENT_WORDS.contains(&symbol.name.as_str())
         || is_suspect && symbol.kind == "method" && !symbol.is_definition;
-    !may_be_statement
-        && closer_lines_up(symbol, lines)
-        && !stops_short(symbol, lines)
-        && !(is_suspect && runs_over(symbol, lines))
+    let is_misplaced = stops_short(symbol, lines) || is_suspect && runs_over(symbol, lines);
+    !may_be_statement && !is_misplaced && closer_lines_up(symbol, lines)
 }
 
 fn closer_lines_up(symbol: &Symbol, lines: &Lines) -> bool {

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -11,6 +12,9 @@ use super::super::{Outline, outline};
 use super::{SOUND, fixture, parse};
 use crate::control::Control;
 use crate::error::Code;
+
+const C_TOKENS: &str = "{|}|(|)|()|;|<|>|[|=|:|::|,|*|~|\n|\n\n|\\\n|\"|/*|a|int|MACRO|operator|struct|enum|typedef|using|\
+    template|namespace|extern|public|#define|#if 0\n|#else\n|#endif\n";
 
 fn assert_in_order(name: &str, text: &[u8]) {
     let line_count = text.split(|&byte| byte == b'\n').count();
@@ -32,6 +36,11 @@ proptest! {
             &text[a.min(b)..a.max(b)]
         };
         assert_in_order(name, &cuts.iter().map(piece).collect::<Vec<_>>().concat());
+    }
+
+    #[test]
+    fn any_sequence_of_c_tokens_gives_well_formed_symbols(tokens in vec(select(C_TOKENS.split('|').collect::<Vec<_>>()), 0..24)) {
+        assert_in_order("a.cc", tokens.join(" ").as_bytes());
     }
 }
 
