@@ -8,8 +8,10 @@ function hostPlatform() {
   const base = `${process.platform}-${process.arch}`;
   if (process.platform !== "linux") return base;
   // `process.report` also names the C library, but takes longer than loading the addon does.
+  // It is glibc that is looked for, since musl's file has a different name on each distribution.
   const maps = "/proc/self/maps";
-  return existsSync(maps) && readFileSync(maps, "latin1").includes("/ld-musl-") ? `${base}-musl` : `${base}-gnu`;
+  const glibc = !existsSync(maps) || /\/libc(\.so\.6|-2\.)/.test(readFileSync(maps, "latin1"));
+  return `${base}-${glibc ? "gnu" : "musl"}`;
 }
 
 /** @param {string} platformPackage */

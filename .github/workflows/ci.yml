@@ -1,0 +1,97 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+env:
+  RUSTUP_TOOLCHAIN: 1.94.0
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - uses: mamba-org/setup-micromamba@v2
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      - run: .ci/run
+
+  # Each binary is built and tested on its own platform.
+  package:
+    name: ${{ matrix.platform }}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { platform: linux-x64-gnu, runner: ubuntu-24.04 }
+          - { platform: linux-arm64-gnu, runner: ubuntu-24.04-arm }
+          - { platform: linux-x64-musl, runner: ubuntu-24.04 }
+          - { platform: linux-arm64-musl, runner: ubuntu-24.04-arm }
+          - { platform: darwin-x64, runner: macos-15-intel }
+          - { platform: darwin-arm64, runner: macos-15 }
+          - { platform: win32-x64, runner: windows-2025 }
+    env:
+      PLATFORM: ${{ matrix.platform }}
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - name: Install Rust
+        run: |
+          target=$(jq --raw-output .config.rustTarget "npm/$PLATFORM/package.json")
+          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$target"
+      - run: npm run dist -- "$PLATFORM"
+      - name: Test the package
+        if: ${{ !endsWith(matrix.platform, '-musl') }}
+        run: npm ci --ignore-scripts && npm run dist:verify -- "$PLATFORM"
+      - name: Test the package on Alpine
+        if: ${{ endsWith(matrix.platform, '-musl') }}
+        run: |
+          docker run --rm --init --env PLATFORM --volume "$PWD:/repo" --workdir /repo node:24-alpine sh -ec '
+            apk add --no-cache git
+            git config --global --add safe.directory /repo
+            npm ci --ignore-scripts
+            npm run dist:verify -- "$PLATFORM"'
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.platform }}
+          path: dist/pi-signal-grep-${{ matrix.platform }}-*.tgz
+          if-no-files-found: error
+
+  publish:
+    if: ${{ github.ref_type == 'tag' }}
+    needs: [test, package]
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - uses: actions/download-artifact@v5
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Publish
+        env:
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: |
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          node scripts/release/publish.js "$GITHUB_REF_NAME" dist
