@@ -1,13 +1,14 @@
 //! What a running call shares with its caller: the order to stop, and how far it has come.
 
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
+
+use tokio::sync::SetOnce;
 
 use crate::error::{Error, Result};
 
 #[derive(Default)]
 pub struct Control {
-    failure: OnceLock<Error>,
+    failure: SetOnce<Error>,
     pub files_searched: AtomicUsize,
     pub matches: AtomicUsize,
 }
@@ -19,7 +20,11 @@ impl Control {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.failure.get().is_some()
+        self.failure.initialized()
+    }
+
+    pub async fn failed(&self) -> Error {
+        self.failure.wait().await.clone()
     }
 
     pub fn check(&self) -> Result<()> {

@@ -36,3 +36,8 @@ impl Code {
         }
     }
 }
+
+/// An I/O error's cause, without the "(os error 13)" that helps no reader.
+pub fn describe(error: &std::io::Error) -> String {
+    error.to_string().split(" (os error").next().unwrap_or_default().to_owned()
+}

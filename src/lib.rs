@@ -1,8 +1,20 @@
 //! Code search for coding agents, as a Node addon. `docs/architecture.md` is the map.
 
-pub mod api;
+mod api;
+mod assist;
 mod binding;
-pub mod control;
-pub mod error;
+mod budget;
+mod calls;
+mod control;
+mod error;
 mod jobs;
-pub mod source;
+mod pattern;
+mod report;
+mod request;
+mod scan;
+mod signature;
+mod snapshot;
+mod source;
+mod text;
+mod tree;
+mod workers;

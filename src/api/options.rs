@@ -131,10 +131,12 @@ pub struct CursorOptions {
 
 #[napi(object, object_from_js = false, object_to_js = false)]
 #[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Target {
     pub path: String,
     pub line: f64,
+    /// Gives exactly the lines from `line` to this one, instead of the symbol around `line`.
+    pub end_line: Option<f64>,
 }
 
 /// One form a call: `{path, line}`, `{path}`, `{targets}`, `{cursor, matchIndex}` or `{cursor, matchIndices}`.

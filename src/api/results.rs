@@ -26,6 +26,8 @@ pub struct Page {
     pub files: Vec<FileCount>,
     /// The matches on this page; in a summary, the samples.
     pub matches: Vec<Match>,
+    /// With `raw` and `context`: the lines around the matches.
+    pub context: Option<Vec<ContextLine>>,
     /// Absent when nothing matched, and on the last page that `cursor` returns.
     pub cursor: Option<String>,
     /// Whether more matches follow this page or, in a summary, more files.
@@ -34,6 +36,8 @@ pub struct Page {
     pub files_searched: usize,
     pub searched_paths: Vec<String>,
     pub skipped: Skipped,
+    /// The first ten paths that `skipped` counts as `unreadable` or `tooLarge`.
+    pub unread: Option<Vec<String>>,
     #[napi(ts_type = "number")]
     pub occurrence_ranges_omitted: usize,
     #[napi(ts_type = "number")]
@@ -77,6 +81,15 @@ pub struct Match {
     pub excerpt_start: Option<usize>,
     /// True when the line is not valid UTF-8, so that offsets count bytes.
     pub byte_offsets: Option<bool>,
+}
+
+#[napi(object, object_from_js = false, object_to_js = false)]
+#[derive(Serialize)]
+pub struct ContextLine {
+    pub path: String,
+    #[napi(ts_type = "number")]
+    pub line: usize,
+    pub text: String,
 }
 
 #[napi(object, object_from_js = false, object_to_js = false)]
@@ -178,6 +191,8 @@ pub enum InspectionStatus {
 pub enum Structure {
     #[default]
     Found,
+    /// The call named the lines with `endLine`.
+    LinesAsked,
     NoProvider,
     NoEnclosingSymbol,
     ParseError,
@@ -244,14 +259,10 @@ pub struct GlobResult {
     pub spill_path: Option<String>,
 }
 
-#[napi(object, object_from_js = false, object_to_js = false)]
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
+#[napi(object, object_from_js = false)]
 pub struct Progress {
-    #[napi(ts_type = "number")]
-    pub files_searched: usize,
-    #[napi(ts_type = "number")]
-    pub matches: usize,
+    pub files_searched: f64,
+    pub matches: f64,
 }
 
 #[napi(object, object_from_js = false, object_to_js = false)]

@@ -1,3 +1,10 @@
 //! Reading files again after a search, and finding the symbols in them.
 
+mod examine;
+mod outlines;
+mod read;
 pub mod symbols;
+
+pub use examine::{Examined, Finding, Focus, Subject, examine};
+pub use outlines::{clear_outlines, outline};
+pub use read::{Source, Unavailable};

@@ -1,0 +1,106 @@
+//! Paths, globs and types as models really write them.
+
+use std::path::Path;
+
+use crate::api::{SearchOptions, Strings};
+use crate::request::{Bounds, expand_home, listed_paths};
+
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+
+pub fn tidy_scope(options: &mut SearchOptions, bounds: &Bounds) {
+    let mut globs = tidy_globs(&Strings::list(&options.glob), bounds);
+    let given: Vec<_> = listed_paths(&options.path, &options.paths)
+        .iter()
+        .flat_map(|path| split_paths(path, bounds))
+        .collect();
+    let (patterns, mut paths): (Vec<_>, Vec<_>) = given.into_iter().partition(|path| is_glob(path, bounds));
+    let patterns = tidy_globs(&patterns, bounds);
+    let (narrowing, excluding): (Vec<_>, Vec<_>) =
+        patterns.into_iter().partition(|glob| !glob.starts_with('!'));
+    if paths.is_empty() && globs.iter().all(|glob| glob.starts_with('!')) {
+        // Searching from each glob's own directory lets it name one that is ignored, or outside cwd.
+        paths = narrowing.iter().map(|glob| literal_directory(glob).to_owned()).collect();
+        globs.extend(narrowing);
+    } else {
+        // Two filters cannot both be honoured, so these fail as paths, with advice.
+        paths.extend(narrowing);
+    }
+    globs.extend(excluding);
+    let types = Strings::list(&options.file_type);
+    let types =
+        types.iter().flat_map(|names| names.split([',', '|', ' '])).map(|name| name.trim_matches(QUOTES));
+    options.file_type =
+        Some(Strings::Many(types.filter(|name| !name.is_empty()).map(str::to_owned).collect()));
+    options.exclude = Some(Strings::Many(tidy_globs(&Strings::list(&options.exclude), bounds)));
+    (options.glob, options.path, options.paths) = (Some(Strings::Many(globs)), None, Some(paths));
+}
+
+pub fn is_glob(path: &str, bounds: &Bounds) -> bool {
+    (path.contains(WILDCARDS) || path.starts_with('!')) && !bounds.exists(path)
+}
+
+fn literal_directory(glob: &str) -> &str {
+    let literal = &glob[..glob.find(WILDCARDS).unwrap_or(glob.len())];
+    literal.rfind('/').map_or(".", |slash| &literal[..=slash])
+}
+
+pub fn tidy_path(path: &str, bounds: &Bounds) -> String {
+    if bounds.exists(path) {
+        return path.to_owned();
+    }
+    let path = path.trim().trim_matches(QUOTES);
+    // `@types/node` is a real name.
+    let path = path.strip_prefix('@').filter(|_| !bounds.exists(path)).unwrap_or(path);
+    let from_url = url::Url::parse(path)
+        .ok()
+        .filter(|url| url.scheme() == "file")
+        .and_then(|url| url.to_file_path().ok());
+    from_url.unwrap_or_else(|| expand_home(Path::new(path))).to_string_lossy().into_owned()
+}
+
+/// `src tests` or `src,tests`, where that is no path but its parts are.
+pub fn split_paths(path: &str, bounds: &Bounds) -> Vec<String> {
+    let whole = tidy_path(path, bounds);
+    if path.trim().is_empty() && whole.is_empty() {
+        return Vec::new();
+    }
+    if !bounds.exists(&whole) {
+        let parts: Vec<_> =
+            split_outside_braces(path, &[',', ' ']).map(|part| tidy_path(part, bounds)).collect();
+        if !parts.is_empty() && parts.iter().all(|part| bounds.exists(part) || is_glob(part, bounds)) {
+            return parts;
+        }
+    }
+    vec![whole]
+}
+
+pub fn tidy_globs(globs: &[String], bounds: &Bounds) -> Vec<String> {
+    let mut tidied = Vec::new();
+    for glob in globs {
+        if glob.contains([',', ' ']) && bounds.exists(glob) {
+            tidied.push(glob.clone());
+            continue;
+        }
+        let is_spaced_list = split_outside_braces(glob, &[' ']).all(|part| part.contains('*'));
+        for part in split_outside_braces(glob, if is_spaced_list { &[',', ' '] } else { &[','] }) {
+            let part = part.trim().trim_matches(QUOTES);
+            let part = if part.starts_with("~/") { tidy_path(part, bounds) } else { part.to_owned() };
+            tidied.extend(Some(part).filter(|part| !part.is_empty()));
+        }
+    }
+    tidied
+}
+
+fn split_outside_braces<'a>(text: &'a str, separators: &'a [char]) -> impl Iterator<Item = &'a str> {
+    let mut depth = 0usize;
+    let is_separator = move |letter| {
+        match letter {
+            '{' | '[' => depth += 1,
+            '}' | ']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth == 0 && separators.contains(&letter)
+    };
+    text.split(is_separator).filter(|part| !part.is_empty())
+}

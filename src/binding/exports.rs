@@ -1,0 +1,108 @@
+//! The library's functions. Their doc comments are what users read in `index.d.ts`.
+
+use napi::bindgen_prelude::{Env, Result, Unknown};
+use napi_derive::napi;
+
+use super::call::Call;
+use super::js;
+use crate::api::Capabilities;
+use crate::error::{Code, describe};
+use crate::source::symbols;
+use crate::{api, calls, report, snapshot, source, tree, workers};
+
+/// Finds the lines that match a pattern. `onProgress` is called twice a second, after the first.
+#[napi(catch_unwind, ts_return_type = "Promise<Page>")]
+pub fn search<'env>(
+    env: &'env Env,
+    #[napi(ts_arg_type = "SearchOptions")] options: Unknown<'env>,
+    #[napi(ts_arg_type = "AbortSignal | undefined | null")] signal: Option<Unknown<'env>>,
+    #[napi(ts_arg_type = "((progress: Progress) => void) | undefined | null")] on_progress: Option<
+        Unknown<'env>,
+    >,
+) -> Result<Unknown<'env>> {
+    let call = Call::new(env, options, signal).in_process_directory().reporting_to(on_progress);
+    call.start(|options, control| workers::run(|| calls::search(options, control)))
+}
+
+/// Gives another page of an earlier search, without searching again.
+#[napi(catch_unwind, ts_return_type = "Promise<Page>")]
+pub fn cursor<'env>(
+    env: &'env Env,
+    #[napi(ts_arg_type = "CursorOptions")] options: Unknown<'env>,
+    #[napi(ts_arg_type = "AbortSignal | undefined | null")] signal: Option<Unknown<'env>>,
+) -> Result<Unknown<'env>> {
+    Call::new(env, options, signal).start(calls::cursor)
+}
+
+/// Gives the function, method or type around a line or a match, or a file's outline.
+#[napi(catch_unwind, ts_return_type = "Promise<InspectResult>")]
+pub fn inspect<'env>(
+    env: &'env Env,
+    #[napi(ts_arg_type = "InspectOptions")] options: Unknown<'env>,
+    #[napi(ts_arg_type = "AbortSignal | undefined | null")] signal: Option<Unknown<'env>>,
+) -> Result<Unknown<'env>> {
+    let call = Call::new(env, options, signal).in_process_directory();
+    call.start(|options, control| workers::run(|| calls::inspect(options, control)))
+}
+
+/// Finds files by name.
+#[napi(catch_unwind, ts_return_type = "Promise<GlobResult>")]
+pub fn glob<'env>(
+    env: &'env Env,
+    #[napi(ts_arg_type = "GlobOptions")] options: Unknown<'env>,
+    #[napi(ts_arg_type = "AbortSignal | undefined | null")] signal: Option<Unknown<'env>>,
+) -> Result<Unknown<'env>> {
+    let call = Call::new(env, options, signal).in_process_directory();
+    call.start(|options, control| workers::run(|| calls::glob(options, control)))
+}
+
+/// Reports what this build and this machine can do.
+#[napi(catch_unwind, ts_return_type = "Promise<Capabilities>")]
+pub fn capabilities(env: &Env) -> Result<Unknown<'_>> {
+    Call::without_options(env).start(|_: serde::de::IgnoredAny, _| {
+        let (version, target) = (env!("CARGO_PKG_VERSION"), env!("BUILD_TARGET"));
+        Ok(Capabilities { version, target, languages: symbols::languages(), ctags: symbols::ctags_version() })
+    })
+}
+
+/// Reports the memory that snapshots and the cache hold.
+#[napi(catch_unwind, ts_return_type = "Stats")]
+pub fn stats(env: &Env) -> Result<Unknown<'_>> {
+    let (snapshots, snapshot_bytes) = snapshot::snapshot_usage();
+    js::parse(
+        env,
+        &report::words::json(&api::Stats { snapshots, snapshot_bytes, cache: tree::cache_stats() }),
+    )
+}
+
+/// Drops every snapshot and the cache. Old cursors then fail.
+#[napi(catch_unwind)]
+pub fn clear() {
+    let forgotten = (snapshot::clear_snapshots(), tree::clear_cache(), source::clear_outlines());
+    // Freeing hundreds of megabytes would hold the event loop. With no thread to be had, it happens here.
+    let _ = std::thread::Builder::new().spawn(move || drop(forgotten));
+}
+
+/// Deletes the files that `spill` has written.
+#[napi(catch_unwind)]
+pub fn remove_spills(env: &Env) -> Result<()> {
+    report::remove_spills().map_err(|error| {
+        js::to_error(
+            env,
+            Code::Failed.because(format!("Could not remove the spill files: {}.", describe(&error))),
+        )
+    })
+}
+
+/// For tests: shortens the time for which a file must be unchanged before the cache trusts it.
+#[napi(namespace = "internal")]
+pub fn set_settle_time(milliseconds: u32) {
+    tree::set_settle_time(milliseconds.into());
+}
+
+#[napi_derive::module_init]
+fn silence_panics() {
+    // A panic becomes a rejected promise. Printing it too would write over the host's terminal.
+    #[cfg(not(test))]
+    std::panic::set_hook(Box::new(|_| {}));
+}

@@ -1,0 +1,98 @@
+//! Running a call's work off the event loop: its turn, its deadline, its progress and its panics.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use serde_json::{Map, Value};
+use tokio::sync::Semaphore;
+use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep, timeout};
+
+use crate::api::Progress;
+use crate::control::Control;
+use crate::error::{Code, Error, Result};
+use crate::request::numbers::whole_or;
+
+/// Bounds the threads, descriptors and buffers in use, however many calls are made at once.
+static TURNS: Semaphore = Semaphore::const_new(6);
+
+pub type OnProgress = Box<dyn Fn(Progress) + Send + Sync>;
+
+pub struct Limits {
+    timeout: Duration,
+    grace: Duration,
+}
+
+impl Limits {
+    pub fn read(options: &Map<String, Value>) -> Result<Self> {
+        let read = |name, min, default| {
+            let milliseconds = whole_or(name, options.get(name).and_then(Value::as_f64), min, default)?;
+            Ok(Duration::from_millis(milliseconds.min(u32::MAX as usize) as u64))
+        };
+        Ok(Self { timeout: read("timeoutMs", 1, 30_000)?, grace: read("graceMs", 0, 3000)? })
+    }
+}
+
+/// Stops the work if the runtime drops the call, as it does when the last thread that uses it exits.
+struct StopOnDrop(Arc<Control>);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.fail(Code::Aborted.because("The caller has gone."));
+    }
+}
+
+pub async fn supervise(
+    work: impl FnOnce(&Control) -> Result<String> + Send + 'static,
+    control: Arc<Control>,
+    limits: Limits,
+    on_progress: Option<OnProgress>,
+) -> Result<String> {
+    let guard = StopOnDrop(control.clone());
+    let mut stopped = std::pin::pin!(until_stopped(&guard.0, limits.timeout, on_progress));
+    let _turn = tokio::select! {
+        biased;
+        reason = &mut stopped => return Err(reason),
+        turn = TURNS.acquire() => turn,
+    };
+    let mut worker = tokio::task::spawn_blocking(move || work(&control));
+    let finished = tokio::select! {
+        biased;
+        reason = stopped => {
+            // Waiting lets the caller know that the work has stopped. One stuck in the kernel is left behind.
+            let _ = timeout(limits.grace, worker).await;
+            return Err(reason);
+        }
+        finished = &mut worker => finished,
+    };
+    guard.0.check()?;
+    finished.unwrap_or_else(|panic| {
+        Err(Code::Failed.because(format!("Signal Grep hit an internal error; please report it: {panic}")))
+    })
+}
+
+async fn until_stopped(control: &Control, limit: Duration, on_progress: Option<OnProgress>) -> Error {
+    let report = async {
+        let Some(on_progress) = on_progress else { return std::future::pending().await };
+        let mut ticks = interval_at(Instant::now() + Duration::from_secs(1), Duration::from_millis(500));
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
+        loop {
+            ticks.tick().await;
+            on_progress(Progress {
+                files_searched: control.files_searched.load(Relaxed) as f64,
+                matches: control.matches.load(Relaxed) as f64,
+            });
+        }
+    };
+    tokio::select! {
+        biased;
+        reason = control.failed() => return reason,
+        () = sleep(limit) => {}
+        () = report => {}
+    }
+    control.fail(Code::Aborted.because(format!(
+        "Timed out after {} ms. Narrow the search with path, glob or type.",
+        limit.as_millis()
+    )));
+    control.failed().await
+}

@@ -1,0 +1,50 @@
+use std::io;
+
+use parking_lot::Mutex;
+
+use crate::api::{GlobOptions, GlobResult};
+use crate::assist::arguments::{split_paths, tidy_globs};
+use crate::assist::with_nearest_paths;
+use crate::control::Control;
+use crate::error::{Code, Result};
+use crate::report::{ListedFile, file_list};
+use crate::request::numbers::whole_or;
+use crate::request::{Caching, Filter, resolve_roots};
+use crate::tree::{Found, Ignored, Outcome, Selection, Visitor, Walk};
+
+pub fn glob(options: GlobOptions, control: &Control) -> Result<GlobResult> {
+    let bounds = super::bounds(&options.cwd, &options.extra_roots)?;
+    let assists = options.assist == Some(true);
+    let (mut globs, mut paths) = (vec![options.pattern.clone()], Vec::from_iter(options.path.clone()));
+    if assists {
+        globs = tidy_globs(&globs, &bounds);
+        paths = paths.iter().flat_map(|path| split_paths(path, &bounds)).collect();
+    }
+    if globs.is_empty() {
+        return Err(Code::InvalidPattern.because("pattern is empty. Use \"*\" for every file."));
+    }
+    let limit = whole_or("limit", options.limit, 1, 100)?;
+    let roots = resolve_roots(&paths, &bounds)
+        .map_err(|error| if assists { with_nearest_paths(error, &paths, &bounds, control) } else { error })?;
+    let filter = Filter::new(&globs, &[], &[], &roots, &bounds)?;
+    let ignored = if options.no_ignore == Some(false) { Ignored::Skip } else { Ignored::Mark };
+
+    let session = Caching::new(options.cache, options.cache_max_bytes)?.begin();
+    let selection = Selection { roots: &roots, filter: &filter, is_inverted: false, hidden: true, ignored };
+    let (walk, lister) = (Walk::new(selection, session.as_ref(), control), Lister::default());
+    walk.run(&lister);
+    control.check()?;
+    Ok(file_list(lister.0.into_inner(), limit, &walk.finish().0, &options))
+}
+
+#[derive(Default)]
+struct Lister(Mutex<Vec<ListedFile>>);
+
+impl Visitor for Lister {
+    fn file(&self, file: &Found) -> io::Result<Outcome> {
+        let listed =
+            ListedFile { modified: file.stamp()?.modified, path: file.shown(), is_ignored: file.is_ignored };
+        self.0.lock().push(listed);
+        Ok(Outcome::Read)
+    }
+}

@@ -1,0 +1,48 @@
+//! Regular expressions that match wherever a pattern with lookaround or backreferences does.
+//! They let such a pattern use the cache and the fast pass.
+
+use fancy_regex::{Expr, LookAround};
+use regex_syntax::hir::{Dot, Hir, Repetition};
+
+pub fn required(pattern: &Expr) -> Vec<Hir> {
+    let mut looked_for = Vec::new();
+    let Some(matched) = relax(pattern, &mut looked_for) else { return Vec::new() };
+    looked_for.insert(0, matched);
+    looked_for
+}
+
+/// Adds to `looked_for` the positive lookarounds that every match must pass.
+/// `None` for control flow that makes even the surrounding text optional.
+fn relax(expr: &Expr, looked_for: &mut Vec<Hir>) -> Option<Hir> {
+    let optional = |expr| relax(expr, &mut Vec::new());
+    Some(match expr {
+        Expr::Empty | Expr::Assertion(_) | Expr::KeepOut | Expr::ContinueFromPreviousMatchEnd => Hir::empty(),
+        Expr::LookAround(_, LookAround::LookAheadNeg | LookAround::LookBehindNeg) => Hir::empty(),
+        Expr::LookAround(inner, _) => {
+            let inner = relax(inner, looked_for)?;
+            looked_for.push(inner);
+            Hir::empty()
+        }
+        Expr::Any { .. } | Expr::Literal { .. } | Expr::Delegate { .. } => {
+            let mut source = String::new();
+            expr.to_str(&mut source, 0);
+            regex_syntax::ParserBuilder::new().utf8(false).build().parse(&source).ok()?
+        }
+        Expr::Concat(parts) => {
+            Hir::concat(parts.iter().map(|part| relax(part, looked_for)).collect::<Option<_>>()?)
+        }
+        Expr::Alt(branches) => Hir::alternation(branches.iter().map(optional).collect::<Option<_>>()?),
+        Expr::Group(inner) => relax(inner, looked_for)?,
+        Expr::AtomicGroup(inner) => relax(inner, looked_for)?,
+        Expr::Repeat { child, lo, hi, .. } => {
+            let child = if *lo == 0 { optional(child) } else { relax(child, looked_for) }?;
+            repeat(child, u32::try_from(*lo).ok()?, u32::try_from(*hi).ok())
+        }
+        Expr::Backref { .. } => repeat(Hir::dot(Dot::AnyByte), 0, None),
+        _ => return None,
+    })
+}
+
+fn repeat(sub: Hir, min: u32, max: Option<u32>) -> Hir {
+    Hir::repetition(Repetition { min, max, greedy: true, sub: Box::new(sub) })
+}

@@ -1,0 +1,84 @@
+//! Private temporary files for listings that do not fit a reply.
+
+use std::collections::VecDeque;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use parking_lot::Mutex;
+use tempfile::{TempDir, TempPath};
+
+use crate::error::describe;
+
+const MAX_FILES: usize = 64;
+const MAX_BYTES: u64 = 128 << 20;
+
+struct Spills {
+    /// Oldest first, with their sizes. Dropping one deletes it.
+    files: VecDeque<(TempPath, u64)>,
+    directory: TempDir,
+}
+
+static SPILLS: Mutex<Option<Spills>> = Mutex::new(None);
+
+/// Writes `rows`, which are `written` of `total`. Returns the file's path, and the line that tells the model.
+pub fn spill(
+    rows: impl Iterator<Item = String>,
+    shown: usize,
+    written: usize,
+    total: usize,
+) -> (Option<String>, String) {
+    match write(rows) {
+        Ok(path) => {
+            let held =
+                if written == total { "all are".to_owned() } else { format!("the first {written} are") };
+            let line = format!("Shown {shown} of {total}; {held} in {path}");
+            (Some(path), line)
+        }
+        Err(error) => (
+            None,
+            format!("Shown {shown} of {total}; the rest could not be saved to a file: {}.", describe(&error)),
+        ),
+    }
+}
+
+pub fn spill_directory() -> Option<PathBuf> {
+    SPILLS.lock().as_ref().map(|spills| spills.directory.path().to_owned())
+}
+
+pub fn remove_spills() -> io::Result<()> {
+    let spills = SPILLS.lock().take();
+    match spills.map(|spills| spills.directory.close()) {
+        Some(Err(error)) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        _ => Ok(()),
+    }
+}
+
+fn write(mut rows: impl Iterator<Item = String>) -> io::Result<String> {
+    let mut file =
+        BufWriter::new(tempfile::Builder::new().prefix("").suffix(".txt").tempfile_in(ensure_directory()?)?);
+    rows.try_for_each(|row| writeln!(file, "{row}"))?;
+    let (file, path) = file.into_inner()?.into_parts();
+    let (shown, size) = (path.to_string_lossy().into_owned(), file.metadata()?.len());
+    let mut spills = SPILLS.lock();
+    let files = &mut spills.as_mut().ok_or(io::ErrorKind::NotFound)?.files;
+    while files.len() >= MAX_FILES
+        || (!files.is_empty() && files.iter().map(|(_, size)| size).sum::<u64>() + size > MAX_BYTES)
+    {
+        files.pop_front();
+    }
+    files.push_back((path, size));
+    Ok(shown)
+}
+
+fn ensure_directory() -> io::Result<PathBuf> {
+    let mut spills = SPILLS.lock();
+    // The system may clean its temporary directory during a long session.
+    if let Some(spills) = spills.as_ref().filter(|spills| spills.directory.path().is_dir()) {
+        return Ok(spills.directory.path().to_owned());
+    }
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    let directory = builder.prefix("signal-grep-").tempdir()?;
+    Ok(spills.insert(Spills { files: VecDeque::new(), directory }).directory.path().to_owned())
+}

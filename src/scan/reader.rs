@@ -1,0 +1,140 @@
+//! Reading files in chunks of whole lines, into a buffer that each worker reuses.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::io;
+use std::ops::{ControlFlow, Range};
+
+use crate::control::Control;
+use crate::tree::platform;
+
+/// Enough for nearly every source file, and little to waste on a binary one.
+const HEAD_BYTES: usize = 64 << 10;
+/// Small enough to still be in the processor's cache when it is searched.
+const CHUNK_BYTES: usize = 256 << 10;
+/// The most that is held at once: one line, or a file that must be searched whole.
+const MAX_HELD_BYTES: usize = 128 << 20;
+
+thread_local! {
+    static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
+
+pub struct Reader<'a> {
+    file: &'a File,
+    control: &'a Control,
+    buffer: Vec<u8>,
+    filled: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(file: &'a File, control: &'a Control) -> Self {
+        let mut buffer = SPARE.take();
+        buffer.resize(buffer.len().max(CHUNK_BYTES), 0);
+        Self { file, control, buffer, filled: 0 }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer[..self.filled]
+    }
+
+    /// Reads the file's start, and returns whether that is all of it. On a local disk a short read
+    /// proves the end, which saves a system call for most files.
+    pub fn read_head(&mut self, is_local_disk: bool) -> io::Result<bool> {
+        while self.filled < HEAD_BYTES {
+            let read = self.fill(self.filled as u64, HEAD_BYTES - self.filled)?;
+            if read == 0 || (is_local_disk && self.filled < HEAD_BYTES) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn read_rest(&mut self, expected_size: u64) -> io::Result<()> {
+        let too_large = || past_limit("over 128 MiB, the limit for UTF-16 and multiline searches");
+        if expected_size > MAX_HELD_BYTES as u64 {
+            return Err(too_large());
+        }
+        self.buffer.resize(self.buffer.len().max(expected_size as usize + CHUNK_BYTES), 0);
+        while !self.control.has_failed() && self.fill(self.filled as u64, CHUNK_BYTES)? > 0 {
+            if self.filled > MAX_HELD_BYTES {
+                return Err(too_large());
+            }
+        }
+        Ok(())
+    }
+
+    /// Calls `each` with runs of the lines that start within `range`, and each run's offset.
+    /// Unless `is_aligned`, the range may begin in mid-line.
+    pub fn for_each_run(
+        &mut self,
+        range: Range<u64>,
+        is_aligned: bool,
+        mut each: impl FnMut(&[u8], u64) -> ControlFlow<()>,
+    ) -> io::Result<()> {
+        let mut offset = if is_aligned { range.start } else { self.next_line_start(&range)? };
+        self.filled = 0;
+        while offset < range.end && !self.control.has_failed() {
+            let (unsearched, position) = (self.filled, offset + self.filled as u64);
+            let is_overrun = position >= range.end;
+            let wanted = if is_overrun { self.filled.max(4096) as u64 } else { range.end - position };
+            if self.fill(position, wanted.min(CHUNK_BYTES as u64) as usize)? == 0 {
+                let _ = each(self.bytes(), offset);
+                break;
+            }
+            let fresh = &self.buffer[unsearched..self.filled];
+            let newline =
+                if is_overrun { memchr::memchr(b'\n', fresh) } else { memchr::memrchr(b'\n', fresh) };
+            let Some(end) = newline.map(|newline| unsearched + newline + 1) else {
+                if self.filled > MAX_HELD_BYTES {
+                    return Err(past_limit("it has a line over 128 MiB"));
+                }
+                continue;
+            };
+            if each(&self.buffer[..end], offset).is_break() {
+                break;
+            }
+            self.buffer.copy_within(end..self.filled, 0);
+            (self.filled, offset) = (self.filled - end, offset + end as u64);
+        }
+        Ok(())
+    }
+
+    fn next_line_start(&mut self, range: &Range<u64>) -> io::Result<u64> {
+        let mut position = range.start - 1;
+        let mut wanted = 4096;
+        while position < range.end {
+            self.filled = 0;
+            if self.fill(position, wanted)? == 0 {
+                break;
+            }
+            if let Some(newline) = memchr::memchr(b'\n', self.bytes()) {
+                return Ok(position + newline as u64 + 1);
+            }
+            (position, wanted) = (position + self.filled as u64, CHUNK_BYTES);
+        }
+        Ok(range.end)
+    }
+
+    fn fill(&mut self, position: u64, wanted: usize) -> io::Result<usize> {
+        let end = self.filled + wanted;
+        if end > self.buffer.len() {
+            self.buffer.try_reserve(end - self.buffer.len())?;
+            self.buffer.resize(end, 0);
+        }
+        let read = platform::read_at(self.file, &mut self.buffer[self.filled..end], position)?;
+        self.filled += read;
+        Ok(read)
+    }
+}
+
+impl Drop for Reader<'_> {
+    fn drop(&mut self) {
+        if self.buffer.capacity() <= 4 * CHUNK_BYTES {
+            SPARE.set(std::mem::take(&mut self.buffer));
+        }
+    }
+}
+
+fn past_limit(cause: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::FileTooLarge, cause)
+}

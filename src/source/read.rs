@@ -1,0 +1,155 @@
+//! A file's lines, read again and checked against the revision that a search saw.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use crate::control::Control;
+use crate::error::describe;
+use crate::snapshot::{FileMatches, MAX_SOURCE_BYTES};
+use crate::text;
+use crate::tree::platform;
+
+/// Of a large file's lines, more than a page would show is not held.
+const MAX_LINE_BYTES: u64 = 4096;
+
+pub enum Source {
+    Whole {
+        text: Vec<u8>,
+        line_ends: Vec<usize>,
+    },
+    /// Just the wanted lines of a file over 5 MiB, and how many lines were passed to find them.
+    Large {
+        lines: BTreeMap<usize, Vec<u8>>,
+        passed: usize,
+    },
+}
+
+#[derive(Clone)]
+pub enum Unavailable {
+    Changed,
+    Unreadable(String),
+}
+
+impl From<io::Error> for Unavailable {
+    fn from(error: io::Error) -> Self {
+        Self::Unreadable(describe(&error))
+    }
+}
+
+impl Source {
+    /// With `searched`, the file must still be as that search read it.
+    pub fn read(
+        real: &Path,
+        searched: Option<&FileMatches>,
+        wanted: &[RangeInclusive<usize>],
+        control: &Control,
+    ) -> Result<Self, Unavailable> {
+        let file = platform::open_file(real)?;
+        let stamp = platform::stamp(&file)?;
+        if !stamp.is_file {
+            return Err(Unavailable::Unreadable("not a regular file".to_owned()));
+        }
+        let revision = searched.map(|searched| searched.revision);
+        if revision.is_some_and(|revision| !revision.has_stamp(&stamp)) {
+            return Err(Unavailable::Changed);
+        }
+        let source = if stamp.size > MAX_SOURCE_BYTES {
+            Self::pick_lines(&file, wanted, control)?
+        } else {
+            let mut bytes = Vec::with_capacity(stamp.size as usize + 1);
+            (&file).take(MAX_SOURCE_BYTES).read_to_end(&mut bytes)?;
+            if revision.is_some_and(|revision| !revision.has_bytes(&bytes)) {
+                return Err(Unavailable::Changed);
+            }
+            Self::index(text::decode(&bytes)?.into_owned())
+        };
+        let is_unchanged =
+            platform::stamp(&file)? == stamp && searched.is_none_or(|searched| source.agrees_with(searched));
+        if is_unchanged { Ok(source) } else { Err(Unavailable::Changed) }
+    }
+
+    /// Without its ending. Lines count from 1.
+    pub fn line(&self, number: usize) -> Option<&[u8]> {
+        let line = match self {
+            Self::Whole { text, line_ends } => {
+                let end = *line_ends.get(number.checked_sub(1)?)?;
+                &text[number.checked_sub(2).map_or(0, |previous| line_ends[previous])..end]
+            }
+            Self::Large { lines, .. } => lines.get(&number)?,
+        };
+        Some(text::without_ending(line))
+    }
+
+    /// For a large file, as far as it was read.
+    pub fn last_line(&self) -> usize {
+        match self {
+            Self::Whole { line_ends, .. } => line_ends.len(),
+            Self::Large { passed, .. } => *passed,
+        }
+    }
+
+    pub fn text(&self) -> Option<&[u8]> {
+        match self {
+            Self::Whole { text, .. } => Some(text),
+            Self::Large { .. } => None,
+        }
+    }
+
+    fn index(text: Vec<u8>) -> Self {
+        let mut line_ends: Vec<_> = memchr::memchr_iter(b'\n', &text).map(|newline| newline + 1).collect();
+        line_ends.extend(text.last().filter(|last| **last != b'\n').map(|_| text.len()));
+        Self::Whole { text, line_ends }
+    }
+
+    fn pick_lines(file: &File, wanted: &[RangeInclusive<usize>], control: &Control) -> io::Result<Self> {
+        let mut numbers: Vec<_> = wanted.iter().cloned().flatten().filter(|&number| number > 0).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        let mut reader = BufReader::with_capacity(256 << 10, text::decoder(file));
+        let (mut lines, mut newlines) = (BTreeMap::new(), 0);
+        for number in numbers {
+            newlines += skip_lines(&mut reader, number - 1 - newlines, control)?;
+            let mut line = Vec::new();
+            if newlines < number - 1
+                || reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0
+            {
+                break;
+            }
+            newlines += usize::from(line.ends_with(b"\n"));
+            lines.insert(number, line);
+        }
+        let passed = lines.keys().last().map_or(newlines, |&last| last.max(newlines));
+        Ok(Self::Large { lines, passed })
+    }
+
+    /// Catches the writes that move no stamp, such as those through a memory map.
+    fn agrees_with(&self, searched: &FileMatches) -> bool {
+        let mut comparable = searched
+            .lines
+            .iter()
+            .filter(|kept| !kept.is_excerpt() && (kept.text.len() as u64) < MAX_LINE_BYTES - 2);
+        comparable
+            .all(|kept| self.line(kept.number).map_or(self.text().is_none(), |line| *line == *kept.text))
+    }
+}
+
+/// Returns how many newlines it passed, which is fewer than `count` at the end of the file.
+fn skip_lines(reader: &mut impl BufRead, count: usize, control: &Control) -> io::Result<usize> {
+    let mut passed = 0;
+    while passed < count && !control.has_failed() {
+        let chunk = reader.fill_buf()?;
+        if chunk.is_empty() {
+            break;
+        }
+        let (newlines, remaining) = (text::count_newlines(chunk), count - passed);
+        let last =
+            (newlines >= remaining).then(|| memchr::memchr_iter(b'\n', chunk).nth(remaining - 1)).flatten();
+        let consumed = last.map_or(chunk.len(), |newline| newline + 1);
+        reader.consume(consumed);
+        passed += newlines.min(remaining);
+    }
+    Ok(passed)
+}

@@ -1,0 +1,141 @@
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::fs::File;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::sync::{Arc, Weak};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
+use rustix::io::Errno;
+
+use crate::tree::node::{Node, NodeState, Quiet};
+use crate::tree::platform::Dir;
+
+/// `CLOSE_WRITE` is the only trace that a write through a memory map leaves.
+const CHANGES: WatchFlags = WatchFlags::MODIFY
+    .union(WatchFlags::ATTRIB)
+    .union(WatchFlags::CLOSE_WRITE)
+    .union(WatchFlags::CREATE)
+    .union(WatchFlags::DELETE)
+    .union(WatchFlags::MOVE)
+    .union(WatchFlags::DELETE_SELF)
+    .union(WatchFlags::MOVE_SELF);
+/// Past this, writers are outrunning the drain, and it gives up as on an overflow.
+const MAX_EVENTS: usize = 200_000;
+
+pub struct Watcher {
+    queue: OwnedFd,
+    /// Becomes readable when something is mounted, which inotify does not report.
+    mounts: File,
+    watches: HashMap<i32, Weak<Node>>,
+    limit: usize,
+    is_full: bool,
+}
+
+impl Watcher {
+    pub fn start() -> Option<Self> {
+        let read_limit = |path| std::fs::read_to_string(path).ok()?.trim().parse::<usize>().ok();
+        let limits = ["/proc/sys/fs/inotify/max_user_watches", "/proc/sys/user/max_inotify_watches"];
+        Some(Self {
+            limit: limits.into_iter().filter_map(read_limit).min()? / 4,
+            queue: inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok()?,
+            mounts: File::open("/proc/self/mountinfo").ok()?,
+            watches: HashMap::new(),
+            is_full: false,
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.watches.len()
+    }
+
+    /// Ends the quiet stretch of every directory that has had an event. The kernel queues an event before
+    /// the call that caused it returns, so nothing done before this point is missed.
+    pub fn drain(&mut self) {
+        let mut mounts = [PollFd::new(&self.mounts, PollFlags::PRI)];
+        let mounts_changed = poll(&mut mounts, Some(&Timespec::default())) != Ok(0);
+        if !self.apply_events() || mounts_changed {
+            self.unwatch(|_| true);
+            self.apply_events();
+        }
+        if std::mem::take(&mut self.is_full) {
+            self.unwatch(|node| node.strong_count() == 0);
+        }
+    }
+
+    /// Returns the directory's current quiet stretch, or `None` if it cannot be watched.
+    pub fn watch(&mut self, node: &Arc<Node>, directory: &Dir, identity: (u64, u64)) -> Option<Quiet> {
+        let mut state = node.state.lock();
+        if state.identity != Some(identity) {
+            return None;
+        }
+        if state.quiet.is_some() {
+            return state.quiet;
+        }
+        self.is_full |= self.watches.len() >= self.limit;
+        if self.is_full {
+            return None;
+        }
+        let open_directory = format!("/proc/self/fd/{}", directory.as_fd().as_raw_fd());
+        let added = inotify::add_watch(&self.queue, open_directory, CHANGES);
+        self.is_full = added == Err(Errno::NOSPC);
+        let replaced = self.watches.insert(added.ok()?, Arc::downgrade(node));
+        let quiet = *state.quiet.insert(Quiet::begin());
+        // Until now nothing has reported what happened to the subdirectories' names.
+        state.children.values().for_each(|child| disturb(&mut child.state.lock()));
+        drop(state);
+        // A directory has one watch, however many paths have led to it.
+        if let Some(other) =
+            replaced.and_then(|other| other.upgrade()).filter(|other| !Arc::ptr_eq(other, node))
+        {
+            other.state.lock().quiet = None;
+        }
+        Some(quiet)
+    }
+
+    /// Returns false if events were lost.
+    fn apply_events(&mut self) -> bool {
+        let mut buffer = [MaybeUninit::uninit(); 32 << 10];
+        let mut reader = inotify::Reader::new(&self.queue, &mut buffer);
+        let mut is_whole = true;
+        for _ in 0..MAX_EVENTS {
+            let event = match reader.next() {
+                Ok(event) => event,
+                Err(error) => return is_whole && error == Errno::AGAIN,
+            };
+            is_whole &= !event.events().contains(ReadFlags::QUEUE_OVERFLOW);
+            let node = self.watches.get(&event.wd()).and_then(Weak::upgrade);
+            let has_ended = event.events().contains(ReadFlags::IGNORED);
+            if has_ended {
+                self.watches.remove(&event.wd());
+            }
+            let Some(node) = node else { continue };
+            let mut state = node.state.lock();
+            state.quiet = state.quiet.filter(|_| !has_ended);
+            disturb(&mut state);
+            // A removed directory's own event waits until the last process lets go of it.
+            if let Some(child) =
+                event.file_name().and_then(|name| state.children.get(OsStr::from_bytes(name.to_bytes())))
+            {
+                disturb(&mut child.state.lock());
+            }
+        }
+        false
+    }
+
+    fn unwatch(&mut self, chosen: impl Fn(&Weak<Node>) -> bool) {
+        for (watch, node) in self.watches.extract_if(|_, node| chosen(node)) {
+            // Fails only if the kernel has already dropped the watch.
+            let _ = inotify::remove_watch(&self.queue, watch);
+            if let Some(node) = node.upgrade() {
+                node.state.lock().quiet = None;
+            }
+        }
+    }
+}
+
+fn disturb(state: &mut NodeState) {
+    state.quiet = state.quiet.map(|_| Quiet::begin());
+}
