@@ -13,6 +13,9 @@ export interface CacheStats {
   filesRuledOut: number
 }
 
+/** Reports what this build and this machine can do. */
+export declare function capabilities(): Promise<Capabilities>
+
 export interface Capabilities {
   version: string
   /** The Rust target that the binary was built for. */
@@ -22,6 +25,18 @@ export interface Capabilities {
   /** The version line of a usable Universal Ctags on `PATH`. */
   ctags?: string
 }
+
+/** Drops every snapshot and the cache. Old cursors then fail. */
+export declare function clear(): void
+
+export interface ContextLine {
+  path: string
+  line: number
+  text: string
+}
+
+/** Gives another page of an earlier search, without searching again. */
+export declare function cursor(options: CursorOptions, signal?: AbortSignal | undefined | null): Promise<Page>
 
 export interface CursorOptions {
   cursor: string
@@ -50,6 +65,9 @@ export interface FileCount {
   path: string
   count: number
 }
+
+/** Finds files by name. */
+export declare function glob(options: GlobOptions, signal?: AbortSignal | undefined | null): Promise<GlobResult>
 
 export interface GlobOptions {
   pattern: string
@@ -81,6 +99,9 @@ export interface GlobResult {
   complete: boolean
   spillPath?: string
 }
+
+/** Gives the function, method or type around a line or a match, or a file's outline. */
+export declare function inspect(options: InspectOptions, signal?: AbortSignal | undefined | null): Promise<InspectResult>
 
 export interface Inspection {
   /** The entry's place in the request, from 1. */
@@ -165,6 +186,8 @@ export interface Page {
   files: Array<FileCount>
   /** The matches on this page; in a summary, the samples. */
   matches: Array<Match>
+  /** With `raw` and `context`: the lines around the matches. */
+  context?: Array<ContextLine>
   /** Absent when nothing matched, and on the last page that `cursor` returns. */
   cursor?: string
   /** Whether more matches follow this page or, in a summary, more files. */
@@ -172,6 +195,8 @@ export interface Page {
   filesSearched: number
   searchedPaths: Array<string>
   skipped: Skipped
+  /** The first ten paths that `skipped` counts as `unreadable` or `tooLarge`. */
+  unread?: Array<string>
   occurrenceRangesOmitted: number
   occurrenceMatchesTruncated: number
   /** Files on this page whose context is missing because they changed after the search. */
@@ -195,6 +220,9 @@ export interface Reinterpretation {
   pattern: string
 }
 
+/** Deletes the files that `spill` has written. */
+export declare function removeSpills(): void
+
 export interface ReturnedRange {
   startLine: number
   endLine: number
@@ -204,6 +232,9 @@ export interface ReturnedRange {
   /** Lines shown as excerpts. */
   clippedLines: number[]
 }
+
+/** Finds the lines that match a pattern. `onProgress` is called twice a second, after the first. */
+export declare function search(options: SearchOptions, signal?: AbortSignal | undefined | null, onProgress?: ((progress: Progress) => void) | undefined | null): Promise<Page>
 
 export interface SearchOptions {
   /** A Rust regex, as in ripgrep. Lookaround and backreferences work too. */
@@ -281,6 +312,9 @@ export interface Skipped {
   tooLarge: number
 }
 
+/** Reports the memory that snapshots and the cache hold. */
+export declare function stats(): Stats
+
 export interface Stats {
   snapshots: number
   snapshotBytes: number
@@ -288,7 +322,7 @@ export interface Stats {
 }
 
 /** Whether a symbol was proven and, if not, why. */
-export type Structure = 'found' | 'noProvider' | 'noEnclosingSymbol' | 'parseError' | 'fileTooLarge' | 'sourceUnavailable' | 'sourceChanged'
+export type Structure = 'found' | 'linesAsked' | 'noProvider' | 'noEnclosingSymbol' | 'parseError' | 'fileTooLarge' | 'sourceUnavailable' | 'sourceChanged'
 
 export interface SymbolRange {
   name: string
@@ -300,6 +334,8 @@ export interface SymbolRange {
 export interface Target {
   path: string
   line: number
+  /** Gives exactly the lines from `line` to this one, instead of the symbol around `line`. */
+  endLine?: number
 }
 
 export interface TextSize {
@@ -307,6 +343,11 @@ export interface TextSize {
   characters: number
   /** UTF-8 bytes. */
   bytes: number
+}
+
+export declare namespace internal {
+  /** For tests: shortens the time for which a file must be unchanged before the cache trusts it. */
+  export function setSettleTime(milliseconds: number): void
 }
 
 export declare namespace jobs {

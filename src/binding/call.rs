@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::js;
-use super::supervise::{Limits, OnProgress, supervise};
+use super::supervise::{OnProgress, Timed, supervise};
 use crate::api::Progress;
 use crate::control::Control;
 use crate::error::{Code, Error, Result};
@@ -51,7 +51,7 @@ impl<'env> Call<'env> {
         Self { on_progress, ..self }
     }
 
-    pub fn start<Options: DeserializeOwned + 'static, Reply: Serialize + 'static>(
+    pub fn start<Options: DeserializeOwned + Timed + Send + 'static, Reply: Serialize + 'static>(
         self,
         work: fn(Options, &Control) -> Result<Reply>,
     ) -> napi::Result<Unknown<'env>> {
@@ -67,12 +67,10 @@ impl<'env> Call<'env> {
         });
         let options = self.options;
         let outcome = async move {
-            let options = options?;
-            let limits = Limits::read(&options)?;
-            let work = move |control: &Control| {
-                let options = serde_path_to_error::deserialize(Value::Object(options)).map_err(bad_option)?;
-                Ok(words::json(&work(options, control)?))
-            };
+            let options: Options =
+                serde_path_to_error::deserialize(Value::Object(options?)).map_err(bad_option)?;
+            let limits = options.limits()?;
+            let work = move |control: &Control| Ok(words::json(&work(options, control)?));
             supervise(work, control, limits, on_progress).await
         };
         let promise =

@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use serde_json::{Map, Value};
+use serde::de::IgnoredAny;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep, timeout};
 
-use crate::api::Progress;
+use crate::api::{CursorOptions, GlobOptions, InspectOptions, Progress, SearchOptions};
 use crate::control::Control;
 use crate::error::{Code, Error, Result};
 use crate::request::numbers::whole_or;
@@ -23,15 +23,37 @@ pub struct Limits {
     grace: Duration,
 }
 
-impl Limits {
-    pub fn read(options: &Map<String, Value>) -> Result<Self> {
-        let read = |name, min, default| {
-            let milliseconds = whole_or(name, options.get(name).and_then(Value::as_f64), min, default)?;
-            Ok(Duration::from_millis(milliseconds.min(u32::MAX as usize) as u64))
-        };
-        Ok(Self { timeout: read("timeoutMs", 1, 30_000)?, grace: read("graceMs", 0, 3000)? })
+/// Options that may set a call's time limits.
+pub trait Timed {
+    /// `timeoutMs` and `graceMs`.
+    fn milliseconds(&self) -> [Option<f64>; 2] {
+        [None, None]
+    }
+
+    fn limits(&self) -> Result<Limits> {
+        let duration =
+            |milliseconds: usize| Duration::from_millis(milliseconds.min(u32::MAX as usize) as u64);
+        let [timeout, grace] = self.milliseconds();
+        Ok(Limits {
+            timeout: duration(whole_or("timeoutMs", timeout, 1, 30_000)?),
+            grace: duration(whole_or("graceMs", grace, 0, 3000)?),
+        })
     }
 }
+
+macro_rules! timed {
+    ($($options:ty),*) => {$(
+        impl Timed for $options {
+            fn milliseconds(&self) -> [Option<f64>; 2] {
+                [self.timeout_ms, self.grace_ms]
+            }
+        }
+    )*};
+}
+
+timed!(SearchOptions, InspectOptions, GlobOptions);
+impl Timed for CursorOptions {}
+impl Timed for IgnoredAny {}
 
 /// Stops the work if the runtime drops the call, as it does when the last thread that uses it exits.
 struct StopOnDrop(Arc<Control>);

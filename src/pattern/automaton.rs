@@ -70,6 +70,7 @@ impl Automaton {
                 |lane| if lane * stride == 0 { LINE_START } else { ACCEPTING },
             );
         let mut ends = Vec::new();
+        #[expect(clippy::needless_range_loop, reason = "the lanes must advance in step")]
         for offset in 0..stride {
             for lane in 0..LANES {
                 states[lane] = self.0[states[lane] as usize][parts[lane][offset] as usize];

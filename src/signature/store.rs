@@ -128,11 +128,8 @@ fn units_for(block_bytes: usize, starts_file: bool) -> u32 {
 }
 
 fn slice(signatures: &[Box<[u64]>]) -> Box<[u64]> {
-    let mut sliced = Vec::with_capacity(signatures[0].len() * LANES);
-    for word in 0..signatures[0].len() {
-        sliced.extend(transpose(std::array::from_fn(|lane| signatures[lane][word])));
-    }
-    sliced.into()
+    let square = |word: usize| transpose(std::array::from_fn(|lane| signatures[lane][word]));
+    (0..signatures[0].len()).map(square).collect::<Vec<_>>().into_flattened().into()
 }
 
 /// Transposes a 64 × 64 bit matrix by swapping ever smaller off-diagonal squares.

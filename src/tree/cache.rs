@@ -110,7 +110,7 @@ impl Session {
         }
         let cache = CURRENT.lock().clone();
         let tick = cache.ticks.fetch_add(1, Relaxed);
-        let needs_sweep = tick % SWEEP_EVERY == 0 && cache.budget.take_refusal();
+        let needs_sweep = tick.is_multiple_of(SWEEP_EVERY) && cache.budget.take_refusal();
         if cache.budget.used() > max_bytes || (needs_sweep && !cache.sweep(tick)) {
             drop((cache, clear_cache()));
             return Self::begin(mode, max_bytes);
