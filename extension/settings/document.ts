@@ -15,16 +15,20 @@ export class JsonDocument {
     this.#body = text.slice(this.#bom.length);
     const errors: ParseError[] = [];
     this.#root = parseTree(this.#body, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    if (errors[0]) this.fault = { line: this.lineOf(errors[0]), name: printParseErrorCode(errors[0].error) };
+    if (errors[0]) this.fault = { line: this.#lineOf(errors[0]), name: printParseErrorCode(errors[0].error) };
     else if (this.#root && this.#root.type !== "object")
-      this.fault = { line: this.lineOf(this.#root), name: "ObjectExpected" };
+      this.fault = { line: this.#lineOf(this.#root), name: "ObjectExpected" };
   }
 
   get text(): string {
     return this.#bom + this.#body;
   }
 
-  lineOf({ offset }: { offset: number }): number {
+  lineAt(path: string[]): number {
+    return this.#lineOf(this.find(path) ?? { offset: 0 });
+  }
+
+  #lineOf({ offset }: { offset: number }): number {
     return this.#body.slice(0, offset).split(/\r\n?|\n/).length;
   }
 

@@ -22,32 +22,44 @@ export function loadSettings(file = settingsPath()): { settings: Settings; warni
     return { settings, warnings: [words.usingDefaults(problem)] };
   }
 
-  const warnings: string[] = [];
-  const missing: [path: string[], value: unknown][] = [];
+  const missing: Addition[] = [];
+  const rejected: { path: string[]; expected: string; fallback: string }[] = [];
   const read = (entry: Field | Section, path: string[]): unknown => {
     const node = document.find(path);
     if (!node) {
       missing.push([path, defaultOf(entry)]);
     } else if (isField(entry)) {
       if (entry.accepts(getNodeValue(node))) return getNodeValue(node);
-      const [expected, fallback] = [entry.expected(words.expected), JSON.stringify(entry.fallback)];
-      warnings.push(words.badValue(file, document.lineOf(node), path.join("."), expected, fallback));
+      rejected.push({ path, expected: entry.expected(words.expected), fallback: JSON.stringify(entry.fallback) });
     } else if (node.type === "object") {
       return Object.fromEntries(Object.entries(entry).map(([key, child]) => [key, read(child, [...path, key])]));
     } else {
-      warnings.push(words.badValue(file, document.lineOf(node), path.join("."), words.expected.object, words.defaults));
+      rejected.push({ path, expected: words.expected.object, fallback: words.defaults });
     }
     return defaultOf(entry);
   };
   const settings = read(schema, []) as Settings;
 
+  // Added keys move the lines below them, and a warning must name the line that the user will find.
+  const onDisk = complete(file, document, missing);
+  const warnings = rejected.map(({ path, expected, fallback }) =>
+    words.badValue(file, onDisk.lineAt(path), path.join("."), expected, fallback),
+  );
+  return { settings, warnings };
+}
+
+type Addition = [path: string[], value: unknown];
+
+/** Adds the missing keys to the file if it can be written, and gives the file as it then is. */
+function complete(file: string, document: JsonDocument, missing: Addition[]): JsonDocument {
   try {
     const completed = missing.reduceRight((edited, [path, value]) => edited.with(path, value), document);
     if (missing.length > 0) writeText(file, completed.text);
+    return completed;
   } catch {
     // A read-only file is a fair choice, and the missing keys have their defaults either way.
+    return document;
   }
-  return { settings, warnings };
 }
 
 /** Saves all of `changes` or none. The error's message is for the user, in their language. */

@@ -18,7 +18,7 @@ const flag = (): Field<boolean> => ({
   expected: (words) => words.flag,
 });
 
-const oneOf = <T extends string>(fallback: T, choices: readonly T[]): Field<T> => ({
+const oneOf = <const T extends string>(fallback: T, choices: readonly T[]): Field<T> => ({
   fallback,
   accepts: (value) => choices.includes(value as T),
   expected: (words) => words.oneOf(choices),
