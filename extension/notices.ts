@@ -1,8 +1,13 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { visibleWidth } from "@earendil-works/pi-tui";
 import { printableLines } from "./printable.ts";
 
 /** Tells the user. Without a UI it goes to standard error, as standard output is Pi's. */
-export function notify(ctx: ExtensionContext, message: string, level: "info" | "warning" | "error" = "info"): void {
+export function notify(
+  ctx: Pick<ExtensionContext, "ui" | "hasUI">,
+  message: string,
+  level: "info" | "warning" | "error" = "info",
+): void {
   const text = printableLines(message).join("\n");
   if (ctx.hasUI) ctx.ui.notify(text, level);
   else console.error(text);
@@ -24,3 +29,9 @@ export function warnAtStart(pi: ExtensionAPI, warnings: string[]): void {
 }
 
 export const reasonOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Labels and values in two aligned columns. */
+export function table(rows: [label: string, value: string][]): string {
+  const width = Math.max(...rows.map(([label]) => visibleWidth(label)));
+  return rows.map(([label, value]) => `  ${label}${" ".repeat(width - visibleWidth(label))}  ${value}`).join("\n");
+}

@@ -7,12 +7,14 @@ import { rgPath } from "@vscode/ripgrep";
 import { root } from "../../scripts/paths.js";
 import { tree } from "./tree.js";
 
-const cli = join(root, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+// Set PI_CLI to run the tests in another version of Pi.
+const cli = process.env.PI_CLI ?? join(root, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 const jsonLines = (lines) => lines.split("\n").filter(Boolean).map(JSON.parse);
 
 /**
  * How to start the real Pi, offline and in a scratch home, with a scripted model.
- * A turn is a reply's text, a `{tool, args}` call, or an array of calls; "$CURSOR" stands for the last cursor seen.
+ * A turn is a reply's text, a `{tool, args}` call, or an array of calls.
+ * "$CURSOR" stands for the last cursor seen, and "$SPILL" for the last spill file.
  */
 export function scriptedPi({ turns = [], settings, extensions = [root], contextWindow = 200_000, files, env } = {}) {
   const home = tree({

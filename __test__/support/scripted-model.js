@@ -8,13 +8,20 @@ export default function scriptedModel(pi) {
   // On globalThis, so that the script goes on after /reload.
   globalThis.scriptedTurn ??= 0;
 
+  let lastSpill;
+  pi.on("tool_execution_end", ({ result }) => {
+    lastSpill = result.structuredContent?.spillPath ?? lastSpill;
+  });
+
   const respond = (context) => {
     appendFileSync(process.env.PROMPT_LOG, `${JSON.stringify(context)}\n`);
     faux.appendResponses([respond]);
     const turn = turns[globalThis.scriptedTurn++] ?? "done";
     if (typeof turn === "string") return fauxAssistantMessage(turn);
     const lastCursor = [...JSON.stringify(context.messages).matchAll(/cursor=\\"([^\\]+)\\"/g)].at(-1)?.[1];
-    const calls = JSON.parse(JSON.stringify([turn].flat()).replaceAll("$CURSOR", lastCursor));
+    const calls = JSON.parse(
+      JSON.stringify([turn].flat()).replaceAll("$CURSOR", lastCursor).replaceAll("$SPILL", lastSpill),
+    );
     return fauxAssistantMessage(
       calls.map(({ tool, args }) => fauxToolCall(tool, args)),
       { stopReason: "toolUse" },

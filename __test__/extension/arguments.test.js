@@ -1,0 +1,202 @@
+// What models really send, beside the clean call that it must equal.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { placesOf, play, project, SETTINGS_FOR, withoutRandomNames } from "./helpers.js";
+
+const cwd = project({ "[12]/page.ts": "loadUser([]);\n", "numbers.txt": "404\n" });
+const pattern = "loadUser";
+
+/** Each group is a clean call and its variants. All of them run in one Pi, after `setup`. */
+async function assertSame(tool, groups, setup = []) {
+  const results = await play(tool, [...setup, ...groups.flat()], { cwd, settings: SETTINGS_FOR[tool] });
+  results.splice(0, setup.length);
+  for (const group of groups) {
+    const [clean, ...variants] = results.splice(0, group.length);
+    assert.equal(clean.isError, false, clean.text);
+    for (const [place, variant] of variants.entries()) {
+      assert.equal(withoutRandomNames(variant), withoutRandomNames(clean), JSON.stringify(group[place + 1]));
+    }
+  }
+}
+
+const withPattern = (groups) => groups.map((group) => group.map((args) => ({ pattern, ...args })));
+
+const SHARED = withPattern([
+  [
+    {},
+    { path: "", paths: [], glob: null, exclude: [""], type: "[]", context: null, limit: 0, literal: "" },
+    { pattern: undefined, query: pattern },
+    { pattern: "", query: pattern },
+    { pattern: [pattern] },
+    { query: pattern },
+  ],
+  [{ pattern: "404" }, { pattern: 404 }],
+  [{ pattern: "\\[\\]" }, { pattern: "[]", literal: true }],
+  [{ context: 2 }, { context: "2" }, { "-C": 2 }, { "-A": "2" }, { "-A": 1, "-B": 2 }],
+  [{ limit: 2 }, { limit: "2" }, { head_limit: 2 }, { maxMatches: 2 }],
+  [{ ignoreCase: true }, { ignoreCase: "true" }, { "-i": true }, { caseSensitive: false }, { ignore_case: "True" }],
+  [
+    { pattern: "loaduser", ignoreCase: false },
+    { pattern: "loaduser", caseSensitive: "true" },
+  ],
+  [
+    { pattern: "open(id)", literal: true },
+    { pattern: "open(id)", fixedStrings: true },
+  ],
+  [{ word: true }, { word: "true" }, { "-w": true }],
+  [
+    { glob: ["*.ts", "*.js"] },
+    { glob: '["*.ts", "*.js"]' },
+    { glob: "*.ts,*.js" },
+    { glob: "*.{ts,js}" },
+    { include: ["*.ts", "*.js"] },
+    { glob: "*.ts", include: "*.js" },
+  ],
+  [{ glob: ["*.md"] }, { glob: '*.md"' }, { path: "*.md" }],
+  [{ exclude: ["*.md"] }, { exclude: "*.md" }, { glob: "!*.md" }],
+  [{ type: ["js"] }, { type: "js" }],
+  [
+    { paths: ["src", "tests"] },
+    { paths: '["src","tests"]' },
+    { path: ["src", "tests"] },
+    { path: '["src","tests"]' },
+    { path: "src", paths: "tests" },
+    { path: "src tests" },
+    { path: "src,tests" },
+  ],
+  [{ path: "src" }, { path: "@src" }, { path: join(cwd, "src") }, { path: pathToFileURL(join(cwd, "src")).href }],
+  [{ paths: ["[12]"] }, { paths: "[12]" }, { path: "[12]" }],
+]);
+
+for (const tool of ["signal_grep", "grep", "rg"]) {
+  test(`${tool} takes other tools' names and loose shapes`, () => assertSame(tool, SHARED));
+}
+
+test("modes, and calls that fill in every field", () =>
+  assertSame(
+    "signal_grep",
+    withPattern([
+      [{}, { mode: "auto", cursor: "", line: 0, matchIndex: 0, matchIndices: [], targets: [], context: 0 }],
+      [{ mode: "summary" }, { output_mode: "files_with_matches" }, { output_mode: "count", mode: "auto" }],
+      [{ mode: "matches" }, { output_mode: "content" }],
+    ]),
+  ));
+
+test("inspection needs no mode, and a cursor may repeat its pattern", () => {
+  const [cursor, path] = ["$CURSOR", "src/user.ts"];
+  return assertSame(
+    "signal_grep",
+    [
+      [
+        { mode: "inspect", cursor, matchIndex: 2 },
+        { cursor, matchIndex: "2" },
+        { cursor, matchIndex: "#2", pattern: "client" },
+      ],
+      [
+        { mode: "inspect", cursor, matchIndices: [1, 2] },
+        { cursor, matchIndices: "[1, 2]" },
+        { cursor, matchIndices: ["1", "2"], line: 0 },
+        { cursor, matchIndex: [1, 2] },
+      ],
+      [
+        { mode: "inspect", path, line: 3 },
+        { path, line: "3" },
+        { paths: [path], line: 3, pattern: "", mode: "auto" },
+      ],
+      [
+        { mode: "inspect", targets: [{ path, line: 3 }] },
+        { targets: { path, line: "3" } },
+        { targets: JSON.stringify([{ path, line: 3 }]) },
+        { targets: [`${path}:3`] },
+        { targets: [{ path, line: 3, endLine: 0 }] },
+      ],
+      [
+        { targets: [{ path, line: 2, endLine: 8 }] },
+        { targets: [{ path, line: "2", endLine: "8" }] },
+        { targets: `${path}:2-8` },
+      ],
+      [{ cursor }, { cursor, pattern: "client" }, { cursor, pattern: "", line: 0, matchIndex: 0 }],
+    ],
+    [{ pattern: "client", mode: "summary" }],
+  );
+});
+
+test("glob takes its pattern under other names", () =>
+  assertSame("glob", [
+    [{ pattern: "*.ts" }, { glob: "*.ts" }, { query: "*.ts", path: "" }, { include: ["*.ts"] }],
+    [
+      { pattern: "*.ts", path: "src" },
+      { pattern: "*.ts", paths: ["src"] },
+      { pattern: "*.ts", directory: "@src" },
+    ],
+  ]));
+
+test("word and multiline pass through, though the schema omits them", async () => {
+  const calls = [
+    { pattern, path: "src/legacy.js", word: true, ignoreCase: true },
+    { pattern: "user;\\s+\\}", multiline: true },
+  ];
+  const [word, multiline] = await play("signal_grep", calls, { cwd });
+  assert.deepEqual(placesOf(word), ["src/legacy.js:1"]);
+  assert.deepEqual(placesOf(multiline), ["src/user.ts:4", "src/user.ts:5"]);
+  assert.equal(multiline.structuredContent.reinterpretation, undefined);
+});
+
+test("a field that is not used is named, and a cap cannot be set", async () => {
+  const caps = { tokenBudget: 1e6, maxLimit: 1000, raw: true, notes: ["x"], "-n": true, invert: false };
+  const [unknown, paged, inspected, capped] = await play(
+    "signal_grep",
+    [
+      { pattern: "haystack", ...caps },
+      { cursor: "$CURSOR", glob: "*.md", limit: 1 },
+      { path: "src/user.ts", line: 3, context: 5 },
+      { pattern: "haystack", limit: 1000, maxLimit: 1000 },
+    ],
+    { cwd },
+  );
+  assert.equal(unknown.structuredContent.mode, "summary");
+  assert.match(unknown.text, /Ignored: tokenBudget, maxLimit, raw, notes, -n, invert\./);
+  assert.match(paged.text, /Ignored \(a cursor keeps the options of its search\): glob\./);
+  assert.match(inspected.text, /Ignored when inspecting: context\./);
+  assert.equal(placesOf(capped).length, 100);
+});
+
+async function assertErrors(tool, cases) {
+  const results = await play(
+    tool,
+    cases.map(([args]) => args),
+    { cwd, settings: SETTINGS_FOR[tool] },
+  );
+  for (const [place, [args, expected]] of cases.entries()) {
+    const { isError, text } = results[place];
+    assert.ok(isError && text.includes(expected), `${JSON.stringify(args)} gave: ${text}`);
+  }
+}
+
+test("a field that would change the answer is refused", async () => {
+  const refused = (args) => [{ pattern, ...args }, `${Object.keys(args)[0]} is not supported`];
+  await assertErrors(
+    "signal_grep",
+    [{ "-v": true }, { invert: "true" }, { invert_match: 1 }, { offset: 20 }].map(refused),
+  );
+  await assertErrors("rg", [refused({ "-v": true })]);
+  await assertErrors("glob", [refused({ exclude: "dist" })]);
+});
+
+test("an ambiguous call gets a corrected one, and a bad value is named", () =>
+  assertErrors("signal_grep", [
+    [{ pattern: "a", query: "b" }, 'Send {"pattern":"a"} or {"query":"b"}.'],
+    [{ pattern: "a", ignoreCase: true, caseSensitive: true }, '{"pattern":"a","ignoreCase":true} or'],
+    [{ pattern: ["a", "b"] }, 'Send {"pattern":"a"} or {"pattern":"b"}.'],
+    [{ pattern: "a", path: "b", line: 3 }, '{"pattern":"a","path":"b"} or {"mode":"inspect","path":"b","line":3}'],
+    [{ pattern: "a", matchIndex: 2 }, '{"cursor":"…","matchIndex":2}'],
+    [{ pattern: "a", mode: "inspect" }, 'Send {"pattern":"a"}.'],
+    [{ path: "src/user.ts" }, '{"mode":"inspect","path":"src/user.ts"}'],
+    [{ pattern: "a", limit: "many" }, 'limit must be a number, not "many".'],
+    [{ pattern: "a", hidden: "maybe" }, "hidden must be true or false"],
+    [{ pattern: "a", mode: "files" }, "mode must be auto, summary, matches or inspect"],
+    [{ targets: [{ path: "a" }, { path: "b", line: 1 }] }, "targets must be a list"],
+    [{ pattern: "a", glob: [{}] }, "glob must be a list"],
+  ]));

@@ -1,0 +1,41 @@
+import { ALL_FIELDS, type Call } from "../arguments/call.ts";
+import { readArguments } from "../arguments/read.ts";
+import type { Messages } from "../locales/index.ts";
+import { type Row, span, strong } from "./row.ts";
+
+const FLAGS = ["literal", "word", "multiline", "ignoreCase", "noIgnore"] as const;
+
+/** The tool's name and what it was asked. The arguments may still be arriving, or be wrong. */
+export function callRow(tool: string, sent: unknown, words: Messages["view"]): Row {
+  const title = strong("toolTitle", tool);
+  try {
+    const { call } = readArguments(sent, { fields: ALL_FIELDS });
+    const scope = scopeOf(call).map((part) => `  ${part}`);
+    return [title, span("accent", ` ${subjectOf(call, words)}`), span("muted", scope.join(""))];
+  } catch {
+    return [title, span("muted", ` ${JSON.stringify(sent) ?? ""}`)];
+  }
+}
+
+function subjectOf(call: Call, words: Messages["view"]): string {
+  const { pattern, cursor, mode, line, matchIndex, matchIndices, targets } = call;
+  const numbers = matchIndices ?? (matchIndex ? [matchIndex] : []);
+  const inspected = [
+    ...numbers.map((number) => `#${number}`),
+    ...(targets ?? []).map(({ path, line, endLine }) => `${path}:${line}${endLine ? `-${endLine}` : ""}`),
+  ];
+  if (mode === "inspect" || line || inspected.length > 0) return [words.inspect, ...inspected].join(" ");
+  return cursor ? words.more : (pattern ?? "");
+}
+
+function scopeOf(call: Call): string[] {
+  const { path, line, paths = [], glob = [], exclude = [], type = [] } = call;
+  return [
+    ...(path ? [line ? `${path}:${line}` : path] : []),
+    ...paths,
+    ...glob,
+    ...exclude.map((excluded) => `!${excluded}`),
+    ...type.map((name) => `type:${name}`),
+    ...FLAGS.filter((flag) => call[flag]),
+  ];
+}

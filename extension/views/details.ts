@@ -1,0 +1,50 @@
+// What a result keeps for the terminal. Pi stores it with the conversation, so it holds only what is drawn.
+import type { GlobResult, Inspection, InspectResult, Page, Progress } from "../../index.js";
+
+/** Rows of a list in the collapsed view. */
+const ROWS = 8;
+
+export type View = PageView | InspectView | GlobView | ({ kind: "progress" } & Progress);
+
+export interface Details {
+  view: View;
+  [field: string]: unknown;
+}
+
+export type PageView = ReturnType<typeof pageView>;
+export type InspectView = ReturnType<typeof inspectView>;
+export type GlobView = ReturnType<typeof globView>;
+
+export function pageView(page: Page) {
+  const { mode, totalMatches, totalFiles, filesSearched, complete, reinterpretation, definitions } = page;
+  const summary = mode === "summary";
+  return {
+    kind: "page" as const,
+    ...{ mode, totalMatches, totalFiles, filesSearched, complete, reinterpretation, definitions },
+    /** Files in a summary, matches otherwise. */
+    listed: summary ? page.files.length : page.matches.length,
+    files: summary ? page.files.slice(0, ROWS) : [],
+    matches: summary ? [] : page.matches.slice(0, ROWS),
+    unreadable: page.skipped.unreadable + page.skipped.tooLarge,
+    changed: page.sourceUnverifiedFileCount,
+  };
+}
+
+export const inspectView = ({ inspections }: InspectResult) => ({
+  kind: "inspect" as const,
+  entries: inspections.map(entryOf),
+});
+
+const entryOf = ({ status, structure, path, line, symbol, range, outline }: Inspection) => ({
+  ...{ status, structure, path, line, symbol },
+  endLine: structure === "linesAsked" ? range?.endLine : undefined,
+  omitted: range ? range.omittedBefore + range.omittedAfter : 0,
+  outline: outline && { first: outline.slice(0, ROWS), total: outline.length },
+});
+
+export const globView = ({ paths, totalFiles }: GlobResult) => ({
+  kind: "glob" as const,
+  totalFiles,
+  listed: paths.length,
+  newest: paths.slice(-ROWS),
+});
