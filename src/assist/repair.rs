@@ -56,7 +56,7 @@ pub fn looks_like_code(pattern: &str) -> bool {
         && (tokens.windows(2).any(is_call_or_index) || tokens.iter().any(|token| token.text == "||"))
 }
 
-/// `None` if a branch would be empty.
+/// `None` if a branch would be empty, or a mere bracket.
 fn parse<'a>(tokens: &[Token<'a>], groups_hold_bars: bool) -> Option<Vec<Branch<'a>>> {
     let mut branches = vec![Vec::new()];
     let mut at = 0;
@@ -80,7 +80,11 @@ fn parse<'a>(tokens: &[Token<'a>], groups_hold_bars: bool) -> Option<Vec<Branch<
         }
         at += 1;
     }
-    branches.iter().all(|branch| !branch.is_empty()).then_some(branches)
+    let is_bracket = |node: &Node| {
+        use Kind::{Close, EscapedClose, EscapedOpen, Open};
+        matches!(node, Node::Token(Token { kind: Open | Close | EscapedOpen | EscapedClose, .. }))
+    };
+    branches.iter().all(|branch| !branch.iter().all(is_bracket)).then_some(branches)
 }
 
 /// Where the bracket that `tokens` begins with is closed.

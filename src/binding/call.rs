@@ -1,7 +1,8 @@
 //! One asynchronous call, from JavaScript's arguments to its promise. Even a malformed argument gives
 //! a rejection with a code, never a throw.
 
-use std::sync::Arc;
+use std::cell::RefCell;
+use std::sync::{Arc, Weak};
 
 use napi::Status;
 use napi::bindgen_prelude::{Env, FromNapiValue, Function, JsValue, Unknown};
@@ -56,6 +57,7 @@ impl<'env> Call<'env> {
         work: fn(Options, &Control) -> Result<Reply>,
     ) -> napi::Result<Unknown<'env>> {
         let (env, control) = (self.env, Arc::<Control>::default());
+        stop_at_exit(env, &control)?;
         let stop_listening = self.signal.and_then(|signal| {
             let listening = js::listen_for_abort(env, signal, &control);
             listening.map_err(|_| control.fail(invalid("The second argument must be an AbortSignal."))).ok()
@@ -81,6 +83,26 @@ impl<'env> Call<'env> {
         let promise = promise.to_unknown();
         stop_listening.map_or(Ok(promise), |stop| js::finally(promise, stop))
     }
+}
+
+/// Stops the call if its JavaScript thread exits first, as a terminated worker does.
+fn stop_at_exit(env: &Env, control: &Arc<Control>) -> napi::Result<()> {
+    thread_local! {
+        static RUNNING: RefCell<Option<Vec<Weak<Control>>>> = const { RefCell::new(None) };
+    }
+    RUNNING.with_borrow_mut(|running| {
+        if running.is_none() {
+            env.add_env_cleanup_hook((), |()| {
+                for control in RUNNING.take().iter().flatten().filter_map(Weak::upgrade) {
+                    control.fail(Code::Aborted.because("The caller has gone."));
+                }
+            })?;
+        }
+        let running = running.get_or_insert_default();
+        running.retain(|control| control.strong_count() > 0);
+        running.push(Arc::downgrade(control));
+        Ok(())
+    })
 }
 
 fn read_options(env: &Env, options: Unknown) -> Result<Map<String, Value>> {

@@ -24,10 +24,10 @@ pub fn parse<'env>(env: &'env Env, json: &str) -> Result<Unknown<'env>> {
 }
 
 pub fn stringify(env: &Env, value: Unknown) -> Result<String> {
-    method(env.get_global()?.get_named_property("JSON")?, "stringify", value)?
-        .coerce_to_string()?
-        .into_utf8()?
-        .into_owned()
+    let json: Object = env.get_global()?.get_named_property("JSON")?;
+    // Unlike `apply`, `call` catches what the function throws.
+    let text = json.get_named_property::<Function<Unknown, Unknown>>("stringify")?.call(value)?;
+    text.coerce_to_string()?.into_utf8()?.into_owned()
 }
 
 pub fn to_error(env: &Env, error: Error) -> napi::Error {

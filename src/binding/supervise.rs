@@ -55,29 +55,20 @@ timed!(SearchOptions, InspectOptions, GlobOptions);
 impl Timed for CursorOptions {}
 impl Timed for IgnoredAny {}
 
-/// Stops the work if the runtime drops the call, as it does when the last thread that uses it exits.
-struct StopOnDrop(Arc<Control>);
-
-impl Drop for StopOnDrop {
-    fn drop(&mut self) {
-        self.0.fail(Code::Aborted.because("The caller has gone."));
-    }
-}
-
 pub async fn supervise(
     work: impl FnOnce(&Control) -> Result<String> + Send + 'static,
     control: Arc<Control>,
     limits: Limits,
     on_progress: Option<OnProgress>,
 ) -> Result<String> {
-    let guard = StopOnDrop(control.clone());
-    let mut stopped = std::pin::pin!(until_stopped(&guard.0, limits.timeout, on_progress));
+    let mut stopped = std::pin::pin!(until_stopped(&control, limits.timeout, on_progress));
     let _turn = tokio::select! {
         biased;
         reason = &mut stopped => return Err(reason),
         turn = TURNS.acquire() => turn,
     };
-    let mut worker = tokio::task::spawn_blocking(move || work(&control));
+    let shared = control.clone();
+    let mut worker = tokio::task::spawn_blocking(move || work(&shared));
     let finished = tokio::select! {
         biased;
         reason = stopped => {
@@ -87,7 +78,7 @@ pub async fn supervise(
         }
         finished = &mut worker => finished,
     };
-    guard.0.check()?;
+    control.check()?;
     finished.unwrap_or_else(|panic| {
         Err(Code::Failed.because(format!("Signal Grep hit an internal error; please report it: {panic}")))
     })

@@ -24,9 +24,11 @@ pub fn glob(options: GlobOptions, control: &Control) -> Result<GlobResult> {
         return Err(Code::InvalidPattern.because("pattern is empty. Use \"*\" for every file."));
     }
     let limit = whole_or("limit", options.limit, 1, 100)?;
-    let roots = resolve_roots(&paths, &bounds)
+    let mut roots = resolve_roots(&paths, &bounds)
         .map_err(|error| if assists { with_nearest_paths(error, &paths, &bounds, control) } else { error })?;
     let filter = Filter::new(&globs, &[], &[], &roots, &bounds)?;
+    // A search reads a named file whatever its globs, but here the glob is the question.
+    roots.retain(|root| root.is_directory || filter.admits_file(&root.shown));
     let ignored = if options.no_ignore == Some(false) { Ignored::Skip } else { Ignored::Mark };
 
     let session = Caching::new(options.cache, options.cache_max_bytes)?.begin();

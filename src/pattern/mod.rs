@@ -8,7 +8,9 @@ mod literals;
 mod relax;
 mod syntax;
 
+use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
+use std::str::Utf8Chunk;
 
 use regex_automata::meta;
 use regex_automata::nfa::thompson::WhichCaptures;
@@ -92,7 +94,7 @@ impl Pattern {
     pub fn is_match(&self, haystack: &[u8]) -> Result<bool> {
         match &self.engine {
             Engine::Automata(regex) => Ok(regex.is_match(haystack)),
-            Engine::Backtracking(regex) => regex.is_match(haystack).map_err(too_slow),
+            Engine::Backtracking(regex) => regex.is_match(&*well_formed(haystack)).map_err(too_slow),
         }
     }
 
@@ -106,7 +108,7 @@ impl Pattern {
                 _ = regex.find_iter(haystack).try_for_each(|found| each(found.range()))
             }
             Engine::Backtracking(regex) => {
-                for found in regex.find_iter(haystack) {
+                for found in regex.find_iter(&*well_formed(haystack)) {
                     let found = found.map_err(too_slow)?;
                     if each(found.start()..found.end()).is_break() {
                         break;
@@ -116,6 +118,17 @@ impl Pattern {
         }
         Ok(())
     }
+}
+
+/// The backtracking engine steps by UTF-8 lead bytes, so a stray one would hide the text after it.
+/// Each becomes an ASCII substitute character, which keeps every offset.
+fn well_formed(text: &[u8]) -> Cow<'_, [u8]> {
+    if str::from_utf8(text).is_ok() {
+        return text.into();
+    }
+    let mend =
+        |chunk: Utf8Chunk<'_>| [chunk.valid().as_bytes(), &b"\x1A\x1A\x1A"[..chunk.invalid().len()]].concat();
+    text.utf8_chunks().flat_map(mend).collect()
 }
 
 fn too_big() -> Error {

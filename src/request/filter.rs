@@ -63,6 +63,11 @@ impl Filter {
         })
     }
 
+    pub fn admits_file(&self, path: &str) -> bool {
+        let (directory, name) = path.rsplit_once('/').unwrap_or(("", path));
+        self.within(directory, OsStr::new("")).admits(name.as_ref(), false)
+    }
+
     /// The filter for the entries of one directory, at `relative` under the root spelled `root`.
     pub fn within(&self, root: &str, relative: &OsStr) -> DirectoryFilter<'_> {
         let mut path = Vec::new();

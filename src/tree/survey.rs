@@ -62,6 +62,8 @@ impl Survey {
         let disk = disk
             .unwrap_or_else(|| Disk { device: stamp.device, is_local: platform::is_local_disk(directory) });
         let Some((session, node)) = memory.filter(|_| disk.is_local) else {
+            // Another file system may have been mounted over what is remembered.
+            memory.inspect(|(_, node)| node.state.lock().adopt(stamp.identity()));
             let listing = Arc::new(Listing::read(directory)?);
             return Ok(Self { listing, disk, quiet: None, settled: None, rule_files: None });
         };
