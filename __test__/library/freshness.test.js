@@ -1,0 +1,263 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { join } from "node:path";
+import { beforeEach, describe, test } from "node:test";
+import { clear, glob, search, stats } from "../../index.js";
+import {
+  randomDirectory,
+  randomFiles,
+  randomPath,
+  randomPattern,
+  randomRulePath,
+  randomRules,
+  randomText,
+} from "../support/generate.js";
+import { inProcess, lines, linuxOnly, numbered, paths, settle, unixOnly, warm } from "../support/library.js";
+import { rounds, seeded } from "../support/random.js";
+import { tree, write } from "../support/tree.js";
+
+beforeEach(() => clear());
+
+/** Same size, same inode, same mtime: only the change time tells. */
+function rewriteInPlace(path, change) {
+  const reference = `${tree()}/times`;
+  execFileSync("touch", ["-r", path, reference]);
+  fs.writeFileSync(path, change(fs.readFileSync(path, "utf8")), { flag: "r+" });
+  execFileSync("touch", ["-r", reference, path]);
+}
+
+function randomChange(random, cwd) {
+  const entries = fs
+    .readdirSync(cwd, { recursive: true })
+    .filter((path) => !path.split("/").includes(".git"))
+    .sort()
+    .map((path) => join(cwd, path));
+  const file = random.pick(entries.filter((path) => fs.statSync(path).isFile()));
+  const [one, other] = [0, 1].map(() => random.pick(entries.filter((path) => fs.statSync(path).isDirectory())));
+  const areApart = one && !`${one}/`.startsWith(`${other}/`) && !`${other}/`.startsWith(`${one}/`);
+  const changes = {
+    create: () => write(cwd, { [randomPath(random)]: randomText(random) }),
+    edit: () => fs.writeFileSync(file, randomText(random)),
+    append: () => fs.appendFileSync(file, randomText(random)),
+    rewrite: () =>
+      rewriteInPlace(file, (text) => text.replace(/load|user|TODO/g, (word) => (word === "load" ? "TODO" : "load"))),
+    rename: () => fs.renameSync(file, join(cwd, `moved${random.below(4)}.ts`)),
+    link: () => fs.linkSync(file, join(tree(), "outside")),
+    delete: () => fs.rmSync(file),
+    rules: () => write(cwd, { [randomRulePath(random)]: randomRules(random) }),
+    exclude: () => write(cwd, { [`${randomDirectory(random)}.git/info/exclude`]: randomRules(random) }),
+    swap() {
+      if (!areApart) return;
+      for (const [from, to] of [
+        [one, `${one}~`],
+        [other, one],
+        [`${one}~`, other],
+      ])
+        fs.renameSync(from, to);
+    },
+    remake() {
+      if (!one) return;
+      fs.rmSync(one, { recursive: true });
+      write(one, { "a.ts": randomText(random) });
+    },
+  };
+  const name = file ? random.pick(Object.keys(changes)) : "create";
+  changes[name]();
+  return name;
+}
+
+for (const cache of ["verify", "watch"]) {
+  describe(cache, unixOnly, () => {
+    const find = (cwd, pattern = "needle") => paths({ cwd, pattern, cache });
+
+    test("equals the cache off through random changes, and is really in use", async () => {
+      let searched = 0;
+      for (let seed = 0; seed < rounds(8); seed++) {
+        const random = seeded(seed);
+        const cwd = tree(randomFiles(random, 50));
+        await warm({ cwd, cache, noIgnore: true });
+        for (let step = 0; step < 40; step++) {
+          const change = randomChange(random, cwd);
+          if (random.chance(0.25)) await settle(cwd);
+          const path = [randomDirectory(random)].find(
+            (directory) => random.chance(0.3) && fs.existsSync(join(cwd, directory)),
+          );
+          for (const pattern of [randomPattern(random), random.pick(["TODO", "load"])]) {
+            const options = { cwd, pattern, path, raw: true, glob: random.chance(0.15) ? "*.ts" : undefined };
+            const [cached, plain] = [await search({ ...options, cache }), await search({ ...options, cache: "off" })];
+            assert.deepEqual(
+              { ...cached, cursor: 0 },
+              { ...plain, cursor: 0 },
+              `seed ${seed}, step ${step}: ${change}`,
+            );
+            searched += cached.filesSearched;
+          }
+          const listing = { cwd, pattern: "*", limit: 1000 };
+          assert.deepEqual(await glob({ ...listing, cache }), await glob({ ...listing, cache: "off" }));
+        }
+      }
+      const { filesRuledOut, watchedDirectories } = stats().cache;
+      assert.ok(filesRuledOut > searched / 10, `${filesRuledOut} of ${searched} reads were saved`);
+      assert.equal(watchedDirectories > 0, cache === "watch" && process.platform === "linux");
+    });
+
+    test("sees a same-size rewrite with its mtime restored", async () => {
+      const cwd = tree({ "a.txt": "noodle\n" });
+      await warm({ cwd, cache });
+      assert.equal(stats().cache.files, 1);
+      rewriteInPlace(join(cwd, "a.txt"), () => "needle\n");
+      assert.deepEqual(await find(cwd), ["a.txt"]);
+    });
+
+    test("sees a write through another link to the file", async () => {
+      const [cwd, outside] = [tree({ "sub/a.txt": "hay\n", "sub/.gitignore": "b.txt", "sub/b.txt": "needle" }), tree()];
+      for (const name of ["a.txt", ".gitignore"]) fs.linkSync(join(cwd, "sub", name), join(outside, name));
+      await warm({ cwd, cache });
+      write(outside, { "a.txt": "needle\n", ".gitignore": "" });
+      assert.deepEqual(await find(cwd), ["sub/a.txt", "sub/b.txt"]);
+    });
+
+    test("sees a replaced root, and a replaced directory above it", async () => {
+      const top = tree({
+        "outer/root/sub/a.txt": "hay\n",
+        "next/root/sub/a.txt": "needle\n",
+        "last/sub/b.txt": "needle\n",
+      });
+      const cwd = join(top, "outer/root");
+      await warm({ cwd, cache });
+      fs.renameSync(join(top, "outer"), join(top, "old"));
+      fs.renameSync(join(top, "next"), join(top, "outer"));
+      assert.deepEqual(await find(cwd), ["sub/a.txt"]);
+      await warm({ cwd, cache });
+      fs.rmSync(cwd, { recursive: true });
+      fs.renameSync(join(top, "last"), cwd);
+      assert.deepEqual(await find(cwd), ["sub/b.txt"]);
+    });
+
+    test("sees an empty directory replaced while a process holds it open", async () => {
+      const cwd = tree({ "sub/": "" });
+      await warm({ cwd, cache });
+      const held = fs.openSync(join(cwd, "sub"));
+      fs.renameSync(tree({ "a.txt": "needle" }), join(cwd, "sub"));
+      assert.deepEqual(await find(cwd), ["sub/a.txt"]);
+      fs.closeSync(held);
+    });
+
+    test("sees changes to a parent's ignore file and to the global one", async () => {
+      const top = tree({ ".git/": "", "app/sub/a.txt": "needle", "app/sub/b.txt": "needle" });
+      const [cwd, config] = [join(top, "app"), tree()];
+      process.env.XDG_CONFIG_HOME = config;
+      await warm({ cwd, cache });
+      write(top, { ".gitignore": "a.txt" });
+      assert.deepEqual(await find(cwd), ["sub/b.txt"]);
+      write(config, { "git/ignore": "b.txt" });
+      assert.deepEqual(await find(cwd), []);
+      delete process.env.XDG_CONFIG_HOME;
+    });
+
+    test("follows a git checkout of another branch", async () => {
+      const cwd = tree({ "src/a.txt": "hay\n", "src/gone/b.txt": "needle\n" });
+      const git = (...args) =>
+        execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd, stdio: "pipe" });
+      const commit = () => [git("add", "-A"), git("commit", "-m", "state")];
+      git("init", "-b", "one");
+      commit();
+      git("checkout", "-b", "two");
+      fs.rmSync(join(cwd, "src/gone"), { recursive: true });
+      write(cwd, { "src/a.txt": "needle\n", "src/new/c.txt": "needle\n" });
+      commit();
+      for (const [branch, expected] of [
+        ["one", ["src/gone/b.txt"]],
+        ["two", ["src/a.txt", "src/new/c.txt"]],
+      ]) {
+        await warm({ cwd: join(cwd, "src"), cache });
+        await find(cwd);
+        git("checkout", branch);
+        assert.deepEqual(await find(cwd), expected);
+      }
+    });
+  });
+}
+
+test("watch survives an overflow of its queue", linuxOnly, async () => {
+  const cwd = tree({ "noisy/a": "", "noisy/b": "", "quiet/c.txt": "hay\n" });
+  await warm({ cwd, cache: "watch" });
+  const capacity = Number(fs.readFileSync("/proc/sys/fs/inotify/max_queued_events", "utf8"));
+  for (let event = 0; event <= capacity; event++) fs.utimesSync(join(cwd, "noisy", "ab"[event % 2]), event, event);
+  write(cwd, { "quiet/c.txt": "needle\n" });
+  assert.deepEqual(await paths({ cwd, pattern: "needle", cache: "watch" }), ["quiet/c.txt"]);
+  await warm({ cwd, cache: "watch" });
+  write(cwd, { "quiet/d.txt": "needle\n" });
+  assert.deepEqual(await paths({ cwd, pattern: "needle", cache: "watch" }), ["quiet/c.txt", "quiet/d.txt"]);
+  assert.equal(stats().cache.watchedDirectories, 3);
+});
+
+/** A private user and mount namespace, in which a test may change limits and mounts. */
+const isolated = (setup) => ["unshare", "--map-root-user", "--mount", "sh", "-c", `${setup}; exec "$@"`, "sh"];
+const canIsolate = (() => {
+  try {
+    return inProcess("console.log(true)", { prefix: isolated("true"), stdio: "pipe" });
+  } catch {
+    return false;
+  }
+})();
+const WARM = `grep.internal.setSettleTime(15);
+  const fs = await import("node:fs");
+  const find = async () => (await grep.search({ pattern: "needle", cache: "watch", raw: true })).totalMatches;
+  for (let round = 0; round < 6; round++) await find();`;
+
+test("watch takes a quarter of the limit, and checks the other directories by stamp", {
+  skip: !canIsolate,
+}, async () => {
+  const cwd = tree(Object.fromEntries(numbered(30, (n) => [`d${n}/sub/a.txt`, "hay\n"])));
+  await settle(cwd);
+  const body = `${WARM}
+    for (let n = 1; n <= 30; n++) fs.writeFileSync("d" + n + "/sub/a.txt", "needle");
+    console.log(JSON.stringify([grep.stats().cache.watchedDirectories, await find()]));`;
+  assert.deepEqual(
+    inProcess(body, { cwd, prefix: isolated("echo 40 > /proc/sys/user/max_inotify_watches") }),
+    [10, 30],
+  );
+});
+
+test("watch sees a mount, and nothing on tmpfs is remembered", { skip: !canIsolate }, async () => {
+  const cwd = tree({ "sub/a.txt": "hay\n" });
+  await settle(cwd);
+  const body = `${WARM}
+    (await import("node:child_process")).execSync("mount -t tmpfs none sub && echo needle > sub/b.txt && sleep 0.1");
+    const found = await find();
+    for (let round = 0; round < 6; round++) await find();
+    console.log(JSON.stringify([found, grep.stats().cache.files]));`;
+  assert.deepEqual(inProcess(body, { cwd, prefix: isolated("true") }), [1, 0]);
+});
+
+test("a file written just now is not remembered", async () => {
+  const cwd = tree({ "a.txt": "hay\n" });
+  await settle(cwd);
+  const body = `for (let round = 0; round < 6; round++) await grep.search({ pattern: "x" }); console.log(grep.stats().cache.files)`;
+  assert.equal(inProcess(`grep.internal.setSettleTime(3_600_000); ${body}`, { cwd }), 0);
+});
+
+test(
+  "a full cache keeps under its cap, keeps what it has, and later makes room for another tree",
+  unixOnly,
+  async () => {
+    const big = () =>
+      tree(Object.fromEntries(numbered(300, (n) => [`d${n % 10}/${n}.txt`, `needle${n}.\n${"hay ".repeat(2000)}`])));
+    const [cwd, next, cacheMaxBytes] = [big(), big(), 150_000];
+    await warm({ cwd, cacheMaxBytes });
+    const full = stats().cache;
+    assert.ok(full.bytes <= cacheMaxBytes && full.files > 50 && full.files < 300, JSON.stringify(full));
+    for (let round = 1; round <= 80; round++)
+      assert.equal((await lines({ cwd, pattern: `needle${round}\\.`, cacheMaxBytes })).length, 1);
+    assert.deepEqual({ ...stats().cache, filesRuledOut: 0 }, { ...full, filesRuledOut: 0 });
+
+    await settle(next);
+    for (let round = 0; round < 100; round++) await search({ cwd: next, pattern: "absent", cacheMaxBytes });
+    const before = stats().cache.filesRuledOut;
+    await search({ cwd: next, pattern: "absent", cacheMaxBytes });
+    assert.ok(stats().cache.filesRuledOut - before > 50);
+    assert.ok(stats().cache.bytes <= cacheMaxBytes);
+  },
+);
