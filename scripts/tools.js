@@ -9,7 +9,7 @@ import { fail, probe, run } from "./run.js";
  * @param {string[]} packages
  * @param {(prefix: string) => void} install
  */
-function installOnce(folder, packages, install) {
+export function installOnce(folder, packages, install) {
   const prefix = join(toolsDir, folder);
   const record = join(prefix, "installed");
   const wanted = packages.join(" ");
