@@ -14,7 +14,7 @@ const jsonLines = (lines) => lines.split("\n").filter(Boolean).map(JSON.parse);
 /**
  * How to start the real Pi, offline and in a scratch home, with a scripted model.
  * A turn is a reply's text, a `{tool, args}` call, or an array of calls.
- * "$CURSOR" stands for the last cursor seen, and "$SPILL" for the last spill file.
+ * "$CURSOR" stands for the last cursor seen, "$SPILL" for the last spill file and "$LOG" for the last job log.
  */
 export function scriptedPi({ turns = [], settings, extensions = [root], contextWindow = 200_000, files, env } = {}) {
   const home = tree({

@@ -18,9 +18,13 @@ export default function scriptedModel(pi) {
     faux.appendResponses([respond]);
     const turn = turns[globalThis.scriptedTurn++] ?? "done";
     if (typeof turn === "string") return fauxAssistantMessage(turn);
-    const lastCursor = [...JSON.stringify(context.messages).matchAll(/cursor=\\"([^\\]+)\\"/g)].at(-1)?.[1];
+    const seen = JSON.stringify(context.messages);
+    const last = (pattern) => [...seen.matchAll(pattern)].at(-1)?.[1];
     const calls = JSON.parse(
-      JSON.stringify([turn].flat()).replaceAll("$CURSOR", lastCursor).replaceAll("$SPILL", lastSpill),
+      JSON.stringify([turn].flat())
+        .replaceAll("$CURSOR", last(/cursor=\\"([^\\]+)\\"/g))
+        .replaceAll("$LOG", last(/Log: (\S+?\.log)/g))
+        .replaceAll("$SPILL", lastSpill),
     );
     return fauxAssistantMessage(
       calls.map(({ tool, args }) => fauxToolCall(tool, args)),

@@ -4,31 +4,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { scriptedPi } from "./pi.js";
 import { tree } from "./tree.js";
 
+// Without extended keys, Pi prints a warning at an unpredictable place in the conversation.
+const TMUX_SETTINGS = "set -g remain-on-exit on\nset -g extended-keys on\nset -gq extended-keys-format csi-u\n";
+
 /** Starts the interactive Pi under a private tmux server. Takes the options of `scriptedPi`. */
 export function openTerminal({ cwd, columns = 100, rows = 60, args = [], ...options }) {
   const pi = scriptedPi(options);
-  const socket = join(tree(), "tmux");
+  const directory = tree({ "tmux.conf": TMUX_SETTINGS });
   const tmux = (...words) =>
-    execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", socket, ...words], {
+    execFileSync("tmux", ["-u", "-f", join(directory, "tmux.conf"), "-S", join(directory, "tmux"), ...words], {
       encoding: "utf8",
       env: { ...pi.env, LANG: "C.UTF-8" },
     });
-  tmux(
-    "new-session",
-    "-d",
-    "-x",
-    `${columns}`,
-    "-y",
-    `${rows}`,
-    "-c",
-    cwd,
-    ...pi.argv,
-    ...args,
-    ";",
-    "set",
-    "remain-on-exit",
-    "on",
-  );
+  tmux("new-session", "-d", "-x", `${columns}`, "-y", `${rows}`, "-c", cwd, ...pi.argv, ...args);
   const screen = (...flags) => tmux("capture-pane", "-p", "-S", "-", ...flags);
   return {
     ...pi,
