@@ -1,5 +1,5 @@
 // Sets the Pi tools beside Pi's own `grep` and `find`: what the model receives, and how long it waits.
-// Usage: node scripts/with-tools.js node bench/tools.js [DIRECTORY...]
+// Usage: node bench/tools.js [DIRECTORY...], on a Node that runs Pi (22.19 or newer).
 import assert from "node:assert/strict";
 import { basename, delimiter, dirname, resolve } from "node:path";
 import { validateToolArguments } from "@earendil-works/pi-ai";
@@ -14,13 +14,19 @@ import { rgTool } from "../extension/tools/rg.ts";
 import { searchTool } from "../extension/tools/search.ts";
 import * as addon from "../index.js";
 import { root } from "../scripts/paths.js";
+import { probe } from "../scripts/run.js";
+import { fromConda } from "../scripts/tools.js";
+import { count, table, times } from "./format.js";
+import { median, timed } from "./measure.js";
 
 const BROAD = ["return", "error", "const|static", "if \\(?!\\w+", "\\bsize\\b"];
 const WARM_UPS = 7;
 const RUNS = 9;
 
+// Pi's `grep` runs ripgrep, and its `find` runs fd.
+const fd = probe(["fd", "--version"]) ? [] : [fromConda("fd", ["fd-find"])];
 Object.assign(process.env, {
-  PATH: dirname(rgPath) + delimiter + process.env.PATH,
+  PATH: [dirname(rgPath), ...fd, process.env.PATH].join(delimiter),
   PI_CODING_AGENT_DIR: tree(),
   PI_OFFLINE: "1",
 });
@@ -54,35 +60,27 @@ const piFind = (cwd, args) => createFindTool(cwd).execute("bench", args);
 const textOf = (result) => result.content[0].text;
 const bytesOf = (...results) => Buffer.byteLength(results.map(textOf).join(""));
 const share = (part, whole) => `${Math.round((100 * part) / whole)}%`;
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-async function timed(call) {
-  const start = performance.now();
-  const result = await call();
-  return { ms: performance.now() - start, result };
-}
-
+/** Median milliseconds of the call, and of the library's part in it. */
 async function measure(call) {
   const runs = [];
   for (let run = 0; run < WARM_UPS + RUNS; run++) {
     const { ms } = await timed(call);
-    if (run >= WARM_UPS) runs.push({ ms, overhead: ms - libraryMs });
+    if (run >= WARM_UPS) runs.push({ ms, libraryMs });
   }
-  return { ms: median(runs.map(({ ms }) => ms)), overhead: median(runs.map(({ overhead }) => overhead)) };
+  return { ms: median(runs.map((run) => run.ms)), libraryMs: median(runs.map((run) => run.libraryMs)) };
 }
 
-function printTable(title, header, rows) {
-  const lines = [header, header.map(() => "---"), ...rows].map(
-    (cells) => `| ${cells.map((cell) => String(cell).replaceAll("|", "\\|")).join(" | ")} |`,
-  );
-  console.log(`### ${title}\n\n${lines.join("\n")}\n`);
+function printTable(title, headings, rows) {
+  console.log(`### ${title}\n`);
+  table(headings, rows);
 }
 
-/** `count` lines that hold `word`, ten to a file. */
-function filesWith(word, count, padding = "") {
+/** Files in which `lines` lines hold `word`. */
+function filesWith(word, lines, { perFile = 10, padding = "" } = {}) {
   const files = {};
-  for (let n = 0; n < count; n++) {
-    const path = `src/features/${word}/handler-${Math.floor(n / 10)}.ts`;
+  for (let n = 0; n < lines; n++) {
+    const path = `src/features/${word}/handler-${Math.floor(n / perFile)}.ts`;
     files[path] = `${files[path] ?? ""}const result${n} = await service.call("${word}", request, options);${padding}\n`;
   }
   return files;
@@ -92,7 +90,7 @@ async function replySizes() {
   const cwd = tree({
     ...filesWith("few", 33),
     ...filesWith("many", 233),
-    ...filesWith("wide", 18, ` // ${"a long remark ".repeat(14)}`),
+    ...filesWith("wide", 18, { perFile: 1, padding: ` // ${"a long remark ".repeat(14)}` }),
   });
   const search = (args, percent) => ours("signal_grep", cwd, args, percent);
   const firstPage = await search({ pattern: "few", limit: 20 });
@@ -112,7 +110,7 @@ async function replySizes() {
     const { mode, totalMatches } = results[0].structuredContent;
     const listed = results.map(({ structuredContent }) => structuredContent.matches.length).join(" + ");
     const reply = mode === "summary" ? `summary of ${totalMatches}` : `${listed} lines`;
-    const sizes = [bytesOf(...results), `${piLines(theirs).length} lines`, bytesOf(theirs)];
+    const sizes = [count(bytesOf(...results)), `${piLines(theirs).length} lines`, count(bytesOf(theirs))];
     rows.push([name, reply, ...sizes, share(bytesOf(...results), bytesOf(theirs))]);
   }
   printTable("What the model receives", ["Search", "`signal_grep`", "Bytes", "Pi's `grep`", "Bytes", "Share"], rows);
@@ -123,9 +121,13 @@ const piLines = (result) => [...textOf(result).matchAll(/^([^:\n]+:\d+): /gm)].m
 async function broadSizes(cwd) {
   const rows = [];
   for (const pattern of BROAD) {
-    const [mine, theirs] = [await ours("grep", cwd, { pattern }), await piGrep(cwd, { pattern })];
-    const sizes = [bytesOf(mine), bytesOf(theirs)];
-    rows.push([`\`${pattern}\``, mine.structuredContent.totalMatches, ...sizes, share(...sizes)]);
+    const mine = await ours("grep", cwd, { pattern });
+    // Pi prints the first 100 lines that ripgrep's threads happen to find.
+    const theirs = [];
+    while (theirs.length < RUNS) theirs.push(bytesOf(await piGrep(cwd, { pattern })));
+    const sizes = [bytesOf(mine), median(theirs)];
+    const cell = `\`${pattern.replaceAll("|", "\\|")}\``;
+    rows.push([cell, count(mine.structuredContent.totalMatches), ...sizes.map(count), share(...sizes)]);
   }
   const header = ["Pattern", "Matches", "Our `grep`, bytes", "Pi's `grep`, bytes", "Share"];
   printTable(`${basename(cwd)}: first reply to a broad search`, header, rows);
@@ -159,12 +161,11 @@ async function timings(cwd) {
   for (const [name, names, peer, args] of cases) {
     const theirs = await measure(() => peer(cwd, args));
     for (const tool of names) {
-      const { ms, overhead } = await measure(() => ours(tool, cwd, args));
-      const ratio = `${(theirs.ms / ms).toFixed(2)}×`;
-      rows.push([name, `\`${tool}\``, ms.toFixed(1), theirs.ms.toFixed(1), ratio, overhead.toFixed(2)]);
+      const mine = await measure(() => ours(tool, cwd, args));
+      rows.push([name, `\`${tool}\``, mine.libraryMs, mine.ms, theirs.ms, times(theirs.ms / mine.ms)]);
     }
   }
-  const header = ["Call", "Tool", "Ours", "Pi's", "Pi's ÷ ours", "Ours over the library"];
+  const header = ["Call", "Tool", "Library call", "Whole tool", "Pi's `grep` or `find`", "Pi's ÷ ours"];
   printTable(`${basename(cwd)}: median milliseconds, warm`, header, rows);
 }
 
