@@ -68,6 +68,15 @@ test("results keep their views after a reload", async (t) => {
   assert.match(await terminal.waitFor(/Reloaded/), /2 matches in 1 file.*3 │ const user/s);
 });
 
+test("a new conversation has the override too", async (t) => {
+  const turns = [{ tool: "grep", args: { pattern: "client" } }, "Finished."];
+  const terminal = await open(t, { settings: SETTINGS_FOR.grep, turns });
+  terminal.type("/new");
+  await terminal.waitFor(/New session/);
+  terminal.type("go");
+  assert.match(await terminal.waitFor(/Finished\./), /2 matches in 1 file.*3 │ const user/s);
+});
+
 test("warnings about the settings and about a taken name are shown", async (t) => {
   const settings = { overrideBuiltinGrep: true, diet: "yes" };
   const terminal = await open(t, { columns: 200, settings, extensions: [root, rival("grep")] });

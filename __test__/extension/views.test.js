@@ -75,7 +75,9 @@ test("expanding shows the whole text", () => {
 
 test("unknown or damaged details fall back to the text", () => {
   const content = [{ type: "text", text: "one\x1b[2J\ntwo" }];
-  for (const details of [undefined, null, "x", {}, { view: { kind: "future" } }, { view: { kind: "page" } }]) {
+  const nameless = { ...resultOf.defined.details.view, definitions: [{ path: "a.ts", symbol: { kind: "class" } }] };
+  const views = [{ kind: "future" }, { kind: "page" }, { kind: "progress" }, nameless];
+  for (const details of [undefined, null, "x", {}, ...views.map((view) => ({ view }))]) {
     assert.equal(plain({ toolName: "grep", content, details }), "one␛[2J\ntwo");
   }
 });

@@ -1,4 +1,4 @@
-import type { Theme, ToolRenderers } from "@earendil-works/pi-coding-agent";
+import type { ToolRenderers } from "@earendil-works/pi-coding-agent";
 import type { Component } from "@earendil-works/pi-tui";
 import type { Messages } from "../locales/index.ts";
 import { callRow } from "./call.ts";
@@ -12,36 +12,42 @@ const TEXT_ROWS = 10;
 
 export function renderersFor(tool: string, { view: words }: Messages): ToolRenderers {
   return {
-    renderCall: (sent, theme) => component(theme, () => [callRow(tool, sent, words)]),
+    renderCall: (sent, theme) => component((width) => [paint(callRow(tool, sent, words), width, theme)]),
 
     renderResult({ content, details }, { expanded }, theme, { isError, keyText }) {
       const view: View | undefined = details?.view;
       const text = content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
-      return component(theme, (width) => {
-        if (view?.kind === "progress") return [[span("muted", words.progress(view.filesSearched, view.matches))]];
-        const textRows = () =>
-          text.split(/\r?\n/).flatMap((line) => wrapped(isError ? "error" : "toolOutput", line, width));
-        if (expanded) return textRows();
+      const expandKey = keyText("app.tools.expand");
+      const withHint = ({ rows, more }: Body): Row[] => [...rows, [span("dim", words.expand(more, expandKey))]];
 
-        const hint = (more: number): Row => [span("dim", words.expand(more, keyText("app.tools.expand")))];
-        const body = view && bodyOf(view, width, words);
-        if (body) return [...body.rows, hint(body.more)];
-        const rows = textRows();
-        return rows.length > TEXT_ROWS ? [...rows.slice(0, TEXT_ROWS), hint(rows.length - TEXT_ROWS)] : rows;
+      const textRows = (width: number): Row[] => {
+        const rows = text.split(/\r?\n/).flatMap((line) => wrapped(isError ? "error" : "toolOutput", line, width));
+        const more = rows.length - TEXT_ROWS;
+        return expanded || more <= 0 ? rows : withHint({ rows: rows.slice(0, TEXT_ROWS), more });
+      };
+      const viewRows = (width: number): Row[] | undefined => {
+        if (view?.kind === "progress") return [[span("muted", words.progress(view.filesSearched, view.matches))]];
+        const body = view && !expanded ? bodyOf(view, width, words) : undefined;
+        return body && withHint(body);
+      };
+
+      return component((width) => {
+        const painted = (rows: Row[]) => rows.map((row) => paint(row, width, theme));
+        try {
+          return painted(viewRows(width) ?? textRows(width));
+        } catch {
+          // Stored details may come from another version or another tool, and Pi exits if drawing throws.
+          return painted(textRows(width));
+        }
       });
     },
   };
 }
 
-/** Nothing for details that cannot be drawn: they may come from another version, or another tool of this name. */
 function bodyOf(view: View, width: number, words: Messages["view"]): Body | undefined {
-  try {
-    if (view.kind === "page") return pageBody(view, width, words);
-    if (view.kind === "inspect") return inspectBody(view, width, words);
-    return view.kind === "glob" ? globBody(view, width, words) : undefined;
-  } catch {
-    return undefined;
-  }
+  if (view.kind === "page") return pageBody(view, width, words);
+  if (view.kind === "inspect") return inspectBody(view, width, words);
+  return view.kind === "glob" ? globBody(view, width, words) : undefined;
 }
 
 function globBody({ totalFiles, listed, newest }: GlobView, width: number, words: Messages["view"]): Body {
@@ -51,11 +57,11 @@ function globBody({ totalFiles, listed, newest }: GlobView, width: number, words
 }
 
 /** Pi asks for every component's lines on every frame, so they are kept until the width or the theme changes. */
-function component(theme: Theme, rowsAt: (width: number) => Row[]): Component {
+function component(linesAt: (width: number) => string[]): Component {
   let drawn: { width: number; lines: string[] } | undefined;
   return {
     render(width) {
-      if (drawn?.width !== width) drawn = { width, lines: rowsAt(width).map((row) => paint(row, width, theme)) };
+      if (drawn?.width !== width) drawn = { width, lines: linesAt(width) };
       return drawn.lines;
     },
     invalidate() {
