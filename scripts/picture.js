@@ -37,7 +37,7 @@ async function capture() {
     const rowOf = (text) => plain.findIndex((line) => line.includes(text));
     return runsOf(terminal.screen("-e", "-N")).slice(rowOf(QUESTION) - 1, rowOf(END) - 1);
   } finally {
-    terminal.close();
+    await terminal.close();
   }
 }
 

@@ -35,6 +35,12 @@ export const project = (more = {}) =>
     ...more,
   });
 
+/** A tree, and a pattern that backtracks on each of its lines and that no prefilter can rule out. */
+export const slowSearch = () => ({
+  cwd: tree({ "slow.txt": lines(50_000, () => "a".repeat(300)) }),
+  args: { pattern: "(a+)\\1(?<!a)" },
+});
+
 /** Plays the calls one a turn, and gives their results in order. */
 export async function play(tool, calls, options) {
   const run = await runPi({ turns: calls.map((args) => ({ tool, args })), ...options });

@@ -7,7 +7,7 @@ import { loadSettings, saveSettings } from "../../extension/settings/index.ts";
 import { root } from "../../scripts/paths.js";
 import { runPi } from "../support/pi.js";
 import { tree } from "../support/tree.js";
-import { lines, placesOf, play, project, searchToolsOf, settingsText } from "./helpers.js";
+import { placesOf, play, project, searchToolsOf, settingsText, slowSearch } from "./helpers.js";
 
 const cwd = project({ "wide.txt": `wide ${"x".repeat(400)}\n` });
 const documented = JSON.parse(/```json\n(.*?)```/s.exec(readFileSync(join(root, "docs/settings.md"), "utf8"))[1]);
@@ -62,9 +62,9 @@ describe("in Pi", () => {
   });
 
   test("timeoutMs stops a search", async () => {
-    const slow = tree({ "slow.txt": lines(20_000, () => "a".repeat(300)) });
+    const { cwd, args } = slowSearch();
     const settings = { fsSearch: { timeoutMs: 20, graceMs: 0 } };
-    const [result] = await play("signal_grep", [{ pattern: "(a+)\\1(?=b)" }], { cwd: slow, settings });
+    const [result] = await play("signal_grep", [args], { cwd, settings });
     assert.equal(result.details.code, "SEARCH_ABORTED");
     assert.match(result.text, /\b20 ms/);
   });

@@ -3,8 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { root } from "../../scripts/paths.js";
 import { openTerminal } from "../support/terminal.js";
-import { tree } from "../support/tree.js";
-import { AWKWARD_FILES, AWKWARD_TURNS, extensionOf, lines, project, rival, SETTINGS_FOR } from "./helpers.js";
+import { AWKWARD_FILES, AWKWARD_TURNS, extensionOf, project, rival, SETTINGS_FOR, slowSearch } from "./helpers.js";
 
 const cwd = project(AWKWARD_FILES);
 
@@ -36,9 +35,9 @@ for (const [columns, locale, headline] of [
 }
 
 test("a long search shows its progress, and Escape stops it", async (t) => {
-  const slow = tree({ "slow.txt": lines(50_000, () => "a".repeat(300)) });
-  const turns = [{ tool: "signal_grep", args: { pattern: "(a+)\\1(?=b)" } }];
-  const terminal = await open(t, { cwd: slow, turns, settings: { fsSearch: { timeoutMs: 170_000 } } });
+  const { cwd, args } = slowSearch();
+  const turns = [{ tool: "signal_grep", args }];
+  const terminal = await open(t, { cwd, turns, settings: { fsSearch: { timeoutMs: 170_000 } } });
   terminal.type("go");
   await terminal.waitFor(/Searching… \d+ files?, 0 matches/);
   terminal.tmux("send-keys", "Escape");

@@ -17,12 +17,13 @@ export function openTerminal({ cwd, columns = 100, rows = 60, args = [], ...opti
       env: { ...pi.env, LANG: "C.UTF-8" },
     });
   tmux("new-session", "-d", "-x", `${columns}`, "-y", `${rows}`, "-c", cwd, ...pi.argv, ...args);
+  const pid = Number(tmux("display", "-p", "#{pane_pid}"));
   const screen = (...flags) => tmux("capture-pane", "-p", "-S", "-", ...flags);
   return {
     ...pi,
     tmux,
     screen,
-    pid: Number(tmux("display", "-p", "#{pane_pid}")),
+    pid,
     type(line) {
       tmux("send-keys", "-l", line);
       tmux("send-keys", "Enter");
@@ -34,6 +35,12 @@ export function openTerminal({ cwd, columns = 100, rows = 60, args = [], ...opti
       }
       throw new Error(`The terminal never showed ${pattern}:\n${screen()}`);
     },
-    close: () => tmux("kill-server"),
+    /** Waits for Pi to go, as it writes to its scratch home on the way out. */
+    async close() {
+      const isRunning = () => tmux("display", "-p", "#{pane_dead}").trim() === "0";
+      if (isRunning()) process.kill(pid, "SIGHUP");
+      for (let tries = 0; tries < 200 && isRunning(); tries++) await sleep(50);
+      tmux("kill-server");
+    },
   };
 }
