@@ -22,7 +22,7 @@ export interface Capabilities {
   target: string
   /** Languages with a built-in parser. */
   languages: Array<string>
-  /** The version line of a usable Universal Ctags on `PATH`. */
+  /** The version of a usable Universal Ctags on `PATH`. */
   ctags?: string
 }
 

@@ -158,3 +158,9 @@ test("named lines of a large file come in turns", async () => {
   const seen = await fetchAll({ targets: [{ path: "huge.py", line: 990_000, endLine: 2_000_000 }] });
   assert.deepEqual([seen.length, seen.at(-1)], [10_002, 1_000_001]);
 });
+
+test("a one-line symbol comes with the lines around it", async () => {
+  const cwd = tree({ "a.go": "package a\n\nvar limit = 3\n\nvar other = 4\n" });
+  const { text, inspections } = await inspect({ cwd, path: "a.go", line: 3 });
+  assert.deepEqual([inspections[0].symbol.name, shownLines(text)], ["limit", [1, 2, 3, 4, 5]]);
+});

@@ -304,6 +304,6 @@ pub struct Capabilities {
     pub target: &'static str,
     /// Languages with a built-in parser.
     pub languages: Vec<&'static str>,
-    /// The version line of a usable Universal Ctags on `PATH`.
+    /// The version of a usable Universal Ctags on `PATH`.
     pub ctags: Option<String>,
 }

@@ -37,7 +37,9 @@ pub fn tidy_scope(options: &mut SearchOptions, bounds: &Bounds) {
 }
 
 pub fn is_glob(path: &str, bounds: &Bounds) -> bool {
-    (path.contains(WILDCARDS) || path.starts_with('!')) && !bounds.exists(path)
+    (path.contains(WILDCARDS) || path.starts_with('!'))
+        && !bounds.exists(path)
+        && globset::Glob::new(path).is_ok()
 }
 
 fn literal_directory(glob: &str) -> &str {

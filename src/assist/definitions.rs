@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 use rayon::prelude::*;
 use regex_automata::meta::Regex;
 
+use super::readings::Reading;
 use crate::api::Definition;
 use crate::control::Control;
 use crate::report::Surrounding;
@@ -65,8 +66,10 @@ pub fn surroundings(matches: &Matches, control: &Control) -> Vec<Surrounding> {
     matches.files.par_iter().flat_map_iter(in_file).collect()
 }
 
-pub fn definitions<'a>(pattern: &str, matches: &'a Matches, control: &Control) -> Vec<Definition> {
-    let Some(name) = name_in(pattern) else { return Vec::new() };
+pub fn definitions<'a>(reading: &Reading, matches: &'a Matches, control: &Control) -> Vec<Definition> {
+    let Some(name) = name_in(&reading.source) else { return Vec::new() };
+    let is_name =
+        |other: &str| other == name || (reading.pattern.ignores_case && other.eq_ignore_ascii_case(name));
     let promise = |file: &'a FileMatches| {
         let strength = file.lines.iter().map(|line| definition_strength(&line.text, name)).max()?;
         (strength > 0 && has_parser(file.path.as_ref()))
@@ -80,8 +83,7 @@ pub fn definitions<'a>(pattern: &str, matches: &'a Matches, control: &Control) -
         let outline = outline(file, control);
         let symbols =
             outline.as_ref().and_then(|outline| outline.parsed()).map_or(&[][..], |parsed| &parsed.symbols);
-        let named =
-            symbols.iter().filter(|symbol| symbol.is_definition && symbol.name.eq_ignore_ascii_case(name));
+        let named = symbols.iter().filter(|symbol| symbol.is_definition && is_name(&symbol.name));
         let found = named.filter_map(|symbol| {
             let place = file.lines.binary_search_by_key(&symbol.name_line, |line| line.number).ok()?;
             Some(Definition {

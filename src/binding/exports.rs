@@ -8,7 +8,7 @@ use super::js;
 use crate::api::Capabilities;
 use crate::error::{Code, describe};
 use crate::source::symbols;
-use crate::{api, calls, report, snapshot, source, tree, workers};
+use crate::{api, calls, report, snapshot, source, tree};
 
 /// Finds the lines that match a pattern. `onProgress` is called twice a second, after the first.
 #[napi(catch_unwind, ts_return_type = "Promise<Page>")]
@@ -21,7 +21,7 @@ pub fn search<'env>(
     >,
 ) -> Result<Unknown<'env>> {
     let call = Call::new(env, options, signal).in_process_directory().reporting_to(on_progress);
-    call.start(|options, control| workers::run(|| calls::search(options, control)))
+    call.start(calls::search)
 }
 
 /// Gives another page of an earlier search, without searching again.
@@ -42,7 +42,7 @@ pub fn inspect<'env>(
     #[napi(ts_arg_type = "AbortSignal | undefined | null")] signal: Option<Unknown<'env>>,
 ) -> Result<Unknown<'env>> {
     let call = Call::new(env, options, signal).in_process_directory();
-    call.start(|options, control| workers::run(|| calls::inspect(options, control)))
+    call.start(calls::inspect)
 }
 
 /// Finds files by name.
@@ -53,7 +53,7 @@ pub fn glob<'env>(
     #[napi(ts_arg_type = "AbortSignal | undefined | null")] signal: Option<Unknown<'env>>,
 ) -> Result<Unknown<'env>> {
     let call = Call::new(env, options, signal).in_process_directory();
-    call.start(|options, control| workers::run(|| calls::glob(options, control)))
+    call.start(calls::glob)
 }
 
 /// Reports what this build and this machine can do.
@@ -101,7 +101,12 @@ pub fn set_settle_time(milliseconds: u32) {
 }
 
 #[napi_derive::module_init]
-fn silence_panics() {
+fn initialize() {
+    // The runtime only keeps time, so it needs no thread for each core.
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    if let Ok(runtime) = runtime.worker_threads(1).enable_time().build() {
+        napi::bindgen_prelude::create_custom_tokio_runtime(runtime);
+    }
     // A panic becomes a rejected promise. Printing it too would write over the host's terminal.
     #[cfg(not(test))]
     std::panic::set_hook(Box::new(|_| {}));

@@ -1,4 +1,4 @@
-//! Running a call's work off the event loop: its turn, its deadline, its progress and its panics.
+//! Running a call's work off the event loop: its turn, its deadline and its progress.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,6 +12,7 @@ use crate::api::{CursorOptions, GlobOptions, InspectOptions, Progress, SearchOpt
 use crate::control::Control;
 use crate::error::{Code, Error, Result};
 use crate::request::numbers::whole_or;
+use crate::workers;
 
 /// Bounds the threads, descriptors and buffers in use, however many calls are made at once.
 static TURNS: Semaphore = Semaphore::const_new(6);
@@ -68,7 +69,7 @@ pub async fn supervise(
         turn = TURNS.acquire() => turn,
     };
     let shared = control.clone();
-    let mut worker = tokio::task::spawn_blocking(move || work(&shared));
+    let mut worker = std::pin::pin!(workers::run(move || work(&shared)));
     let finished = tokio::select! {
         biased;
         reason = stopped => {
@@ -79,9 +80,7 @@ pub async fn supervise(
         finished = &mut worker => finished,
     };
     control.check()?;
-    finished.unwrap_or_else(|panic| {
-        Err(Code::Failed.because(format!("Signal Grep hit an internal error; please report it: {panic}")))
-    })
+    finished
 }
 
 async fn until_stopped(control: &Control, limit: Duration, on_progress: Option<OnProgress>) -> Error {

@@ -59,7 +59,7 @@ pub fn search(mut options: SearchOptions, control: &Control) -> Result<Page> {
     let snapshot = snapshot::keep(matches, tally, origin)?;
     if has_text && !query.view.concise {
         if Extras::wants_definitions(&snapshot) {
-            extras.definitions = assist::definitions(&reading.source, &snapshot.matches, control);
+            extras.definitions = assist::definitions(reading, &snapshot.matches, control);
         } else if query.view.context == 0 {
             extras.surroundings = assist::surroundings(&snapshot.matches, control);
         }

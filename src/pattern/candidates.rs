@@ -20,16 +20,17 @@ pub enum Candidates {
 impl Candidates {
     pub fn new(required: Vec<Hir>, spans_lines: bool) -> Self {
         let needles = Needles::best(required.iter().map(Needles::of));
+        let is_foreign = needles
+            .as_ref()
+            .is_some_and(|needles| needles.strings().iter().all(|needle| !needle.as_bytes().is_ascii()));
         // One or two ASCII characters are on most lines, unless they are all that is asked for.
         let is_selective = needles.as_ref().is_some_and(|needles| {
-            needles.shortest() >= 3
-                || needles.strings().iter().all(|needle| !needle.as_bytes().is_ascii())
-                || required[0].properties().maximum_len() == Some(needles.shortest())
+            needles.shortest() >= 3 || required[0].properties().maximum_len() == Some(needles.shortest())
         });
         let prefilter =
             needles.and_then(|needles| Prefilter::new(MatchKind::LeftmostFirst, needles.strings()));
         match prefilter {
-            Some(prefilter) if spans_lines || (is_selective && prefilter.is_fast()) => {
+            Some(prefilter) if spans_lines || is_foreign || (is_selective && prefilter.is_fast()) => {
                 Self::Containing(prefilter)
             }
             _ => {
@@ -57,7 +58,7 @@ impl Candidates {
             })
             .try_for_each(each),
             Self::AcceptedBy(automaton) => {
-                automaton.line_ends(text).try_for_each(|last| each(text::line_around(text, last)))
+                automaton.line_ends(text).into_iter().try_for_each(|last| each(text::line_around(text, last)))
             }
             Self::EveryLine => text.lines_with_terminator().try_for_each(|line| {
                 from += line.len();

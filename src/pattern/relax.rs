@@ -1,9 +1,34 @@
-//! Regular expressions that match wherever a pattern with lookaround or backreferences does.
-//! They let such a pattern use the cache and the fast pass.
+//! Simpler expressions that match wherever a pattern does, for the cache and the fast pass.
 
 use fancy_regex::{Expr, LookAround};
-use regex_syntax::hir::{Dot, Hir, Repetition};
+use regex_syntax::hir::{Class, ClassBytes, ClassBytesRange, Dot, Hir, HirKind, Repetition};
 
+/// Lets a class that has any non-ASCII character match every one, which compiles far smaller.
+/// On ASCII text the result matches exactly as `hir` does.
+pub fn blur(hir: &Hir) -> Hir {
+    match hir.kind() {
+        HirKind::Class(Class::Unicode(class)) if !class.is_ascii() => {
+            let ascii = class.iter().filter(|range| range.start().is_ascii());
+            let ascii = ascii.map(|range| (range.start() as u8, range.end().min('\x7F') as u8));
+            let continuation = repeat(bytes([(0x80, 0xBF)]), 0, None);
+            Hir::concat(vec![bytes(ascii.chain([(0xC2, 0xF4)])), continuation])
+        }
+        HirKind::Repetition(repetition) => {
+            Hir::repetition(Repetition { sub: Box::new(blur(&repetition.sub)), ..*repetition })
+        }
+        HirKind::Capture(capture) => blur(&capture.sub),
+        HirKind::Concat(parts) => Hir::concat(parts.iter().map(blur).collect()),
+        HirKind::Alternation(branches) => Hir::alternation(branches.iter().map(blur).collect()),
+        _ => hir.clone(),
+    }
+}
+
+fn bytes(ranges: impl IntoIterator<Item = (u8, u8)>) -> Hir {
+    let ranges = ranges.into_iter().map(|(start, end)| ClassBytesRange::new(start, end));
+    Hir::class(Class::Bytes(ClassBytes::new(ranges)))
+}
+
+/// Regular expressions for a pattern with lookaround or backreferences.
 pub fn required(pattern: &Expr) -> Vec<Hir> {
     let mut looked_for = Vec::new();
     let Some(matched) = relax(pattern, &mut looked_for) else { return Vec::new() };

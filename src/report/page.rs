@@ -218,10 +218,10 @@ impl<'a> Writer<'a> {
             .then(|| Cursor::Matches { listing, shown: last }.name(self.snapshot))
             .transpose()?;
         let next = match &cursor {
-            _ if self.view.concise && has_more => "Truncated.".to_owned(),
+            _ if self.view.concise => if has_more && !spills { "Truncated." } else { "" }.to_owned(),
             Some(cursor) if has_more => format!("Next page: cursor=\"{cursor}\""),
-            Some(cursor) if !self.view.concise => format!("cursor=\"{cursor}\""),
-            _ => String::new(),
+            Some(cursor) => format!("cursor=\"{cursor}\""),
+            None => String::new(),
         };
         let unverified = match listed.unverified.len() {
             0 => String::new(),

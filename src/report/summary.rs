@@ -11,8 +11,11 @@ const FILES: usize = 30;
 /// However tight the budget, fewer files than this would not help to choose.
 const MIN_FILES: usize = 5;
 const SAMPLE_WIDTH: Width = Width::Characters(80);
+/// A summary only has to show where to look next, so samples stop here even when the budget is larger.
+const SAMPLED_CHARACTERS: usize = 2200;
 
 pub fn summarize(snapshot: &Snapshot, skip: usize, raw: bool, mut allowance: Allowance) -> Listed {
+    allowance.characters = allowance.characters.min(SAMPLED_CHARACTERS);
     let mut spend = |text: &str, is_optional: bool| {
         let characters = utf16_len(text.as_bytes());
         let fits =

@@ -110,6 +110,7 @@ impl Scan<'_> {
         // The offsets and line numbers came from memory, so they hold only if nothing has changed.
         let stamp = platform::stamp(&file)?;
         if stamp.digest() != remembered {
+            recall::forget(found);
             return self.read_file(found, Signing::default());
         }
         if let Some((offset, _)) = unsigned {

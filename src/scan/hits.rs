@@ -152,9 +152,9 @@ impl Recorder<'_> {
         let haystack = pattern.haystack(&self.text[line.clone()]);
         let mut occurrences = Occurrences::default();
         if self.only_counts() {
-            occurrences.count = pattern.is_match(haystack)?.into();
+            occurrences.count = pattern.engine.is_match(haystack)?.into();
         } else {
-            pattern.occurrences(haystack, |range| {
+            pattern.engine.occurrences(haystack, |range| {
                 self.note(&mut occurrences, range, haystack.len());
                 if self.scan.control.has_failed() {
                     ControlFlow::Break(())
@@ -173,7 +173,7 @@ impl Recorder<'_> {
             return Ok(());
         }
         let (mut line, mut occurrences) = (0..0, Occurrences::default());
-        pattern.occurrences(text, |found| {
+        pattern.engine.occurrences(text, |found| {
             let mut from = found.start;
             // After a final newline there is no line for an empty match to be on.
             while from < text.len() || text.last().is_some_and(|&last| last != b'\n') {

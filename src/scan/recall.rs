@@ -59,18 +59,28 @@ impl Scan<'_> {
     pub(super) fn recall(&self, found: &Found) -> Known {
         let Some(memory) = found.memory else { return Known::Nothing { signing: Signing::default() } };
         let mut memory = memory.lock();
-        if let Some(remembered) = memory.record.as_ref().map(|record| record.stamp)
-            && (found.quiet.is_none() || found.quiet != memory.checked_in)
-        {
-            match found.stamp() {
-                Ok(stamp) if stamp.digest() == remembered => memory.checked_in = watched_in(found, &stamp),
-                _ => memory.record = None,
+        let known = self.consult(&memory);
+        // A file that is read has its stamp checked afterwards, so only the others need it now.
+        let is_trusted = matches!(known, Some(Known::Partly(KnownFile { unsigned: None, .. })));
+        match known.filter(|_| is_trusted || is_current(found, &mut memory)) {
+            Some(Known::Partly(part @ KnownFile { unsigned: Some(_), .. })) => {
+                Known::Partly(KnownFile { signing: self.next_signing(found, &mut memory), ..part })
+            }
+            Some(known) => known,
+            None => {
+                memory.record = None;
+                Known::Nothing { signing: self.next_signing(found, &mut memory) }
             }
         }
-        let Some(Record { stamp, content }) = &memory.record else {
-            return Known::Nothing { signing: self.next_signing(found, &mut memory) };
+    }
+
+    /// What the record says, if the file is as it was.
+    #[inline]
+    fn consult(&self, memory: &FileMemory) -> Option<Known> {
+        let Record { stamp, content } = memory.record.as_ref()?;
+        let Content::Text { blocks, is_whole } = content else {
+            return Some(Known::Settled(Outcome::Binary));
         };
-        let Content::Text { blocks, is_whole } = content else { return Known::Settled(Outcome::Binary) };
 
         let mut candidates = Vec::new();
         let (mut offset, mut lines) = (0, 0);
@@ -88,17 +98,12 @@ impl Scan<'_> {
             hunt.sought.pattern.spans_lines
                 && (!is_whole || hunt.sieve.as_ref().is_none_or(|sieve| sieve.may_match_across(blocks)))
         });
-        match (*stamp, *is_whole) {
-            _ if needs_whole_file => Known::Nothing { signing: Signing::default() },
-            (_, true) if candidates.is_empty() => Known::Settled(Outcome::RuledOut),
-            (stamp, true) => {
-                Known::Partly(KnownFile { stamp, candidates, unsigned: None, signing: Signing::default() })
-            }
-            (stamp, false) => {
-                let signing = self.next_signing(found, &mut memory);
-                Known::Partly(KnownFile { stamp, candidates, unsigned: Some((offset, lines)), signing })
-            }
-        }
+        let (unsigned, signing) = ((!is_whole).then_some((offset, lines)), Signing::default());
+        Some(match unsigned {
+            _ if needs_whole_file => Known::Nothing { signing },
+            None if candidates.is_empty() => Known::Settled(Outcome::RuledOut),
+            _ => Known::Partly(KnownFile { stamp: *stamp, candidates, unsigned, signing }),
+        })
     }
 
     fn next_signing(&self, found: &Found, memory: &mut FileMemory) -> Signing {
@@ -109,6 +114,23 @@ impl Scan<'_> {
         }
         let turn = xxhash_rust::xxh3::xxh3_64(found.name.unwrap_or_default().as_encoded_bytes()) % 100;
         Signing { percent, is_due: turn < percent }
+    }
+}
+
+#[inline]
+fn is_current(found: &Found, memory: &mut FileMemory) -> bool {
+    if found.quiet.is_some() && found.quiet == memory.checked_in {
+        return true;
+    }
+    let remembered = memory.record.as_ref().map(|record| record.stamp);
+    let stamp = found.stamp().ok().filter(|stamp| Some(stamp.digest()) == remembered);
+    memory.checked_in = stamp.and_then(|stamp| watched_in(found, &stamp));
+    stamp.is_some()
+}
+
+pub fn forget(found: &Found) {
+    if let Some(memory) = found.memory {
+        memory.lock().record = None;
     }
 }
 

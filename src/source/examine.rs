@@ -107,7 +107,9 @@ fn find(subject: &Subject, source: Arc<Source>, control: &Control) -> Result<(St
         Focus::Lines(_, asked) => first..=asked.min(last),
         _ => first..=end.min(last),
     };
-    let window = |structure| Ok((structure, Finding::Code { source: source.clone(), lines, symbol: None }));
+    let window = |structure| {
+        Ok((structure, Finding::Code { source: source.clone(), lines: lines.clone(), symbol: None }))
+    };
     let text = match (subject.focus, source.text()) {
         (Focus::Lines(..), _) => return window(Structure::LinesAsked),
         (_, None) => return window(Structure::FileTooLarge),
@@ -128,7 +130,9 @@ fn find(subject: &Subject, source: Arc<Source>, control: &Control) -> Result<(St
     };
     match parsed.enclosing(line) {
         Some(symbol) => {
-            let lines = symbol.doc_line..=symbol.end_line.min(last);
+            // A one-line symbol would show only what the search already has.
+            let is_one_line = symbol.doc_line == symbol.end_line;
+            let lines = if is_one_line { lines } else { symbol.doc_line..=symbol.end_line.min(last) };
             Ok((Structure::Found, Finding::Code { source, lines, symbol: Some(symbol.clone()) }))
         }
         None if parsed.has_error_at(line) => window(Structure::ParseError),
