@@ -235,6 +235,7 @@ describe("arguments", () => {
       ["lib/a.ts", /Nearest: src\/a.ts/],
       ["src/b.jsx", /Nearest: src\/b.js/],
       ["src/unheard/of", /directory is src/],
+      ["src/[unclosed.ts", /directory is src/],
     ]) {
       await rejects(ask(cwd, "needle", { path }), "PATH_NOT_FOUND", advice);
     }
@@ -322,5 +323,11 @@ describe("the follow-up read", () => {
     for (const pattern of ["Store", "\\bStore\\b"]) assert.deepEqual(await defined(pattern), expected);
     assert.deepEqual(await defined("class Store", { mode: "summary" }), [expected[0].replace("23", "2")]);
     assert.equal(await defined("new Store.."), null);
+  });
+
+  test("a name that differs in case is a definition only when case is ignored", async () => {
+    const cwd = tree({ "a.go": `package a\nvar mutex Mutex\n${"// Mutex\n".repeat(10)}` });
+    const names = async (pattern) => (await ask(cwd, pattern)).definitions?.map(({ symbol }) => symbol.name);
+    assert.deepEqual([await names("Mutex"), await names("mutex")], [undefined, ["mutex"]]);
   });
 });

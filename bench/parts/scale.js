@@ -8,7 +8,7 @@ import { count, megabytes, table } from "../format.js";
 import { isolated, medianTime, timed } from "../measure.js";
 import { settle } from "./extremes.js";
 
-const LATER_SEARCHES = 40;
+const LATER_SEARCHES = 20;
 
 export async function timeSearches(cwd, cache, cacheMaxBytes, pattern) {
   const { search, stats } = await import("../../index.js");

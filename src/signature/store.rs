@@ -14,9 +14,9 @@ use crate::text;
 const LANES: usize = 64;
 const BLOCK_BYTES: usize = 32 << 10;
 /// A signature takes at most this share of its block, in thousandths.
-const SHARE: usize = 117;
+const SHARE: usize = 112;
 /// Short texts have more distinct grams for their size, so a file's first block gets this on top.
-const FIRST_BLOCK_BONUS: usize = 64;
+const FIRST_BLOCK_BONUS: usize = 40;
 
 struct Slab {
     id: usize,
@@ -71,7 +71,9 @@ impl Store {
             let even_share = lines.len() / lines.len().div_ceil(BLOCK_BYTES);
             let (block, rest) = lines.split_at(text::line_around(lines, even_share - 1).end);
             let units = units_for(block.len(), starts_file);
-            let Some(charge) = self.budget.charge(cost(units)) else { return false };
+            // A file's memory has room for its first block, and was charged for it.
+            let inline = if starts_file { size_of::<Block>() } else { 0 };
+            let Some(charge) = self.budget.charge(cost(units) - inline) else { return false };
             let signature = self.insert(grams::sign(block, units), units, charge);
             blocks.extend([Block {
                 signature,
