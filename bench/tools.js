@@ -155,7 +155,7 @@ async function timings(cwd) {
     ["Absent name", greps, piGrep, { pattern: `${pattern}Zq` }],
     ["Broad (Pi stops at 100 lines)", greps, piGrep, { pattern: BROAD[0] }],
     ["One file name", ["glob"], piFind, { pattern: file }],
-    ["Every file (Pi stops at 1,000)", ["glob"], piFind, { pattern: "*" }],
+    ["Every file", ["glob"], (cwd, args) => piFind(cwd, { ...args, limit: 1e8 }), { pattern: "*" }],
   ];
   const rows = [];
   for (const [name, names, peer, args] of cases) {

@@ -27,7 +27,7 @@ pub fn decode(bytes: &[u8]) -> io::Result<Cow<'_, [u8]>> {
     if !is_utf16(bytes) {
         return Ok(bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes).into());
     }
-    let mut text = Vec::with_capacity(bytes.len() / 2);
+    let mut text = Vec::new();
     decoder(bytes).read_to_end(&mut text)?;
     Ok(text.into())
 }

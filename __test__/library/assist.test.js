@@ -79,6 +79,14 @@ describe("patterns", () => {
     });
   }
 
+  test("other dialects' syntax works, or the reply says what is wrong with it", async () => {
+    const cwd = tree({ a: "foo.bar-baz\naaa bbb\nfoo(\n" });
+    for (const pattern of ["^[\\w-.]+baz", "(?>a+) bbb", "aaa \\Kbbb", "(?P<n>a)(?P=n)a", "foo(?=\\()|qux("]) {
+      assert.equal((await ask(cwd, pattern)).totalMatches, 1, pattern);
+    }
+    assert.match((await ask(cwd, "a{,3} bbb")).text, /\nInvalid regex: .* at character \d+/);
+  });
+
   test("a true miss stays a miss", async () => {
     for (const pattern of [
       "a \\|\\| b",
@@ -266,6 +274,11 @@ describe("an empty result", () => {
     );
     assert.match((await ask(cwd, "prose\\|other", { exclude: "docs" })).text, /outside.*docs\/a.md \(1\)/);
     assert.match((await ask(cwd, "code", { glob: "src/*.rs" })).text, /selected no file.\n.*a.ts \(1\)/);
+  });
+
+  test("says when a glob reaches only what is ignored", async () => {
+    const cwd = tree({ ".gitignore": "deps", "deps/a.js": "needle" });
+    assert.match((await ask(cwd, "needle", { glob: "deps/*.js" })).text, /no file outside ignored ones.*deps\/a.js/s);
   });
 
   test("names ignored and hidden files, and never shows their lines", async () => {

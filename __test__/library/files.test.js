@@ -75,6 +75,14 @@ describe("globs and types", () => {
     [{ glob: ["*.py", "*.{vue2,nope}"] }, "b.py src/e.vue2"],
     [{ glob: "app/[id]/x.tsx" }, "app/[id]/x.tsx"],
     [{ path: "app/[id]/x.tsx" }, "app/[id]/x.tsx"],
+    [{ glob: "app/[id]/*.tsx" }, "app/[id]/x.tsx"],
+    [{ glob: "**/[id]/*" }, "app/[id]/x.tsx app/i/x.tsx"],
+    [{ path: "app", exclude: "app/[id]/**" }, "app/i/x.tsx"],
+    [{ path: "lib", glob: `${cwd}/src/*.ts` }, ""],
+    [{ path: "lib", exclude: `${cwd}/src/**` }, "lib/src/f.ts"],
+    [{ paths: ["lib", "lib/src"], glob: "src/*.ts" }, "lib/src/f.ts"],
+    [{ paths: ["src/*.ts", "lib/*.ts"], assist: true }, "src/c.ts"],
+    [{ path: "*/{deep,src}", assist: true }, "lib/src/f.ts src/deep/d.tsx"],
     [{ exclude: ["src/**", "app/", "*.py"] }, "a.ts lib/src/f.ts"],
     [{ glob: ["*.ts", "!lib"] }, "a.ts src/c.ts"],
     [{ type: "python" }, "b.py"],
@@ -92,6 +100,22 @@ describe("globs and types", () => {
 });
 
 describe("roots", () => {
+  test("an absolute glob works in an extra root", async () => {
+    const base = tree(all("cwd/a.txt", "out/b.txt", "out/c.md"));
+    const [cwd, pattern, extraRoots] = [join(base, "cwd"), join(base, "out/*.txt"), ["../out"]];
+    assert.deepEqual(await found(cwd, { extraRoots, path: "../out", glob: pattern }), ["../out/b.txt"]);
+    assert.deepEqual(await found(cwd, { extraRoots, path: "../out", exclude: pattern }), ["../out/c.md"]);
+    assert.deepEqual(await found(cwd, { extraRoots, glob: "../out/*.txt", assist: true }), ["../out/b.txt"]);
+    assert.equal((await glob({ cwd, extraRoots, pattern, assist: true })).totalFiles, 1);
+  });
+
+  test("two names that are shown alike are inspected apart", linuxOnly, async () => {
+    const cwd = tree();
+    for (const byte of [0xfe, 0xff]) fs.writeFileSync(Buffer.from([...Buffer.from(`${cwd}/`), byte]), `needle ${byte}`);
+    const { cursor } = await search({ cwd, pattern: "needle" });
+    assert.match((await inspect({ cursor, matchIndices: [1, 2] })).text, /needle 254.*needle 255/s);
+  });
+
   const outside = tree(all("secret.txt"));
   const cwd = tree(all("real/a.txt", ".git/config", ".hg/x", "sub/.svn/y", ".jj/z"));
 
@@ -242,6 +266,23 @@ describe("content", () => {
     assert.deepEqual(await linesInEveryMode({ cwd, pattern: "dle\\r$" }), ["a.dat:2:needle"]);
     assert.deepEqual(await lines({ cwd, pattern: "^$|^two" }), []);
     assert.match((await inspect({ cwd, path: "a.dat", line: 2 })).text, /\n1- one\rtwo\n2: needle\n/);
+  });
+
+  test("a pattern that names CR sees CRLF as it is", async () => {
+    const cwd = tree({ a: "foo\r\n\r\nbar\n", b: "one\r\r\ntwo\r\n" });
+    const numbers = async (pattern) => (await search({ cwd, path: "a", pattern })).matches.map(({ line }) => line);
+    const cases = { "^\\r?$": [2], "[\\r\\t]": [1, 2], "o$|q\\r": [1], "(?<!\\r)$": [3], "\\s$": [] };
+    for (const [pattern, expected] of Object.entries(cases))
+      assert.deepEqual(await numbers(pattern), expected, pattern);
+    const page = await search({ cwd, pattern: "one\\s+two", multiline: true, context: 1 });
+    assert.deepEqual([page.totalMatches, page.sourceUnverifiedFileCount], [2, 0]);
+  });
+
+  test("assist keeps the hits of a file that is too large for a multiline reading", async () => {
+    const cwd = tree({ log: `${`${"x".repeat(999)}\n`.repeat(135_000)}ERROR: disk full\n` });
+    const ask = (pattern) => search({ cwd, pattern, assist: true });
+    const [hit, miss] = [await ask("ERROR:\\s[^\\n]*"), await ask("x[\\s\\n]ERROR")];
+    assert.deepEqual([hit.totalMatches, hit.unread, miss.totalMatches, miss.unread], [1, undefined, 0, ["log"]]);
   });
 
   test("Latin-1 and GBK bytes are searched as they are, with byte offsets", async () => {

@@ -118,6 +118,14 @@ for (const cache of ["verify", "watch"]) {
       assert.deepEqual(await find(cwd), ["sub/a.txt", "sub/b.txt"]);
     });
 
+    test("sees a write through a new link inside the tree", async () => {
+      const cwd = tree({ "a/f.txt": "hay\n", "b/": "" });
+      await warm({ cwd, cache });
+      fs.linkSync(join(cwd, "a/f.txt"), join(cwd, "b/l.txt"));
+      fs.appendFileSync(join(cwd, "b/l.txt"), "needle\n");
+      assert.deepEqual(await find(cwd), ["a/f.txt", "b/l.txt"]);
+    });
+
     test("sees a replaced root, and a replaced directory above it", async () => {
       const top = tree({
         "outer/root/sub/a.txt": "hay\n",

@@ -21,12 +21,19 @@ pub fn tidy_scope(options: &mut SearchOptions, bounds: &Bounds) {
     if paths.is_empty() && globs.iter().all(|glob| glob.starts_with('!')) {
         // Searching from each glob's own directory lets it name one that is ignored, or outside cwd.
         paths = narrowing.iter().map(|glob| literal_directory(glob).to_owned()).collect();
-        globs.extend(narrowing);
+        for glob in narrowing {
+            // As in a shell, it starts at cwd and may stand for directories.
+            let glob = if glob.contains('/') { bounds.anchor(&glob) } else { glob };
+            globs.extend([format!("{glob}/"), glob]);
+        }
     } else {
         // Two filters cannot both be honoured, so these fail as paths, with advice.
         paths.extend(narrowing);
     }
     globs.extend(excluding);
+    if paths.is_empty() {
+        paths = outside_directories(&globs, bounds);
+    }
     let types = Strings::list(&options.file_type);
     let types =
         types.iter().flat_map(|names| names.split([',', '|', ' '])).map(|name| name.trim_matches(QUOTES));
@@ -34,6 +41,15 @@ pub fn tidy_scope(options: &mut SearchOptions, bounds: &Bounds) {
         Some(Strings::Many(types.filter(|name| !name.is_empty()).map(str::to_owned).collect()));
     options.exclude = Some(Strings::Many(tidy_globs(&Strings::list(&options.exclude), bounds)));
     (options.glob, options.path, options.paths) = (Some(Strings::Many(globs)), None, Some(paths));
+}
+
+/// Where to search for globs that all lie in an extra root, which a search of `cwd` could never match.
+pub fn outside_directories(globs: &[String], bounds: &Bounds) -> Vec<String> {
+    let outside = |glob: &String| {
+        let directory = bounds.resolve(literal_directory(glob)).ok()?.shown;
+        (directory.starts_with("../") || Path::new(&directory).is_absolute()).then_some(directory)
+    };
+    globs.iter().filter(|glob| !glob.starts_with('!')).map(outside).collect::<Option<_>>().unwrap_or_default()
 }
 
 pub fn is_glob(path: &str, bounds: &Bounds) -> bool {

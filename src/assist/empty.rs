@@ -31,7 +31,8 @@ pub fn explain_empty(
     let mut remarks = Vec::new();
     if tally.filtered > 0 {
         if tally.searched == 0 {
-            remarks.push("The glob, exclude or type selected no file.".to_owned());
+            let apart = if tally.skipped.ignored > 0 { " outside ignored ones" } else { "" };
+            remarks.push(format!("The glob, exclude or type selected no file{apart}."));
         }
         let scan = Glance::new(
             Scan::new(&readings.counted_only(), None, session, control),
@@ -40,7 +41,7 @@ pub fn explain_empty(
             FILTERED_TIME,
         );
         Walk::new(Selection { is_inverted: true, ..query.selection() }, session, control).run(&scan);
-        remarks.extend(report(scan, false, "outside the glob, exclude or type", ""));
+        remarks.extend(report(scan, false, "outside the glob, exclude or type", "the rest", ""));
     }
 
     let (places, had_more) = left_out.finish();
@@ -64,6 +65,10 @@ pub fn explain_empty(
         let scan = Scan::new(&readings.counted_only(), None, None, control);
         let scan = Glance::new(scan, LEFT_OUT_FILES, Some(LEFT_OUT_FILE_BYTES), LEFT_OUT_TIME);
         let walk = Walk::new(selection, None, control);
+        let names = words::some_of(
+            places.iter().map(|left_out| words::path(&left_out.place.shown()).into_owned()),
+            places.len(),
+        );
         let mut rounds: [Vec<_>; 3] = Default::default();
         for LeftOut { place, is_directory, .. } in places {
             let is_bulky = std::path::Path::new(&place.relative)
@@ -73,12 +78,12 @@ pub fn explain_empty(
                 .push((place, is_directory));
         }
         rounds.into_iter().for_each(|places| walk.run_from(places, &scan));
-        remarks.extend(report(scan, had_more, place, option));
+        remarks.extend(report(scan, had_more, place, &names, option));
     }
     remarks
 }
 
-fn report(glance: Glance<Scan>, had_more: bool, place: &str, option: &str) -> Option<String> {
+fn report(glance: Glance<Scan>, had_more: bool, place: &str, names: &str, option: &str) -> Option<String> {
     let is_cut = had_more || glance.was_cut_short();
     match glance.visitor.finish().into_iter().find(|matches: &Matches| matches.total > 0) {
         Some(matches) => {
@@ -86,6 +91,6 @@ fn report(glance: Glance<Scan>, had_more: bool, place: &str, option: &str) -> Op
             let count = if is_cut { format!("At least {count}") } else { count };
             Some(format!("{count} {place}{option}: {}.", words::places(&matches)))
         }
-        None => is_cut.then(|| format!("None seen {place}, but that look was cut short{option}.")),
+        None => is_cut.then(|| format!("None seen {place}, but the look at {names} was cut short{option}.")),
     }
 }

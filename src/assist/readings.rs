@@ -152,6 +152,9 @@ impl Readings {
         {
             extras.remarks.push(format!("Also none for `{}`.", words::shortened(&repair.source, 300)));
         }
+        if let Some(fault) = self.fault.as_ref().filter(|_| total == 0) {
+            extras.remarks.extend(fault.message.split(". ").next().map(|cause| format!("{cause}.")));
+        }
         (reading, results.swap_remove(chosen))
     }
 

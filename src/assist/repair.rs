@@ -84,7 +84,9 @@ fn parse<'a>(tokens: &[Token<'a>], groups_hold_bars: bool) -> Option<Vec<Branch<
         use Kind::{Close, EscapedClose, EscapedOpen, Open};
         matches!(node, Node::Token(Token { kind: Open | Close | EscapedOpen | EscapedClose, .. }))
     };
-    branches.iter().all(|branch| !branch.iter().all(is_bracket)).then_some(branches)
+    let is_hollow =
+        |branch: &Branch| branch.is_empty() || (branches.len() > 1 && branch.iter().all(is_bracket));
+    (!branches.iter().any(is_hollow)).then_some(branches)
 }
 
 /// Where the bracket that `tokens` begins with is closed.
@@ -124,7 +126,12 @@ fn render(branch: &[Node], style: Style) -> String {
             &Node::Token(Token { kind, text }) => {
                 let kept = |atom, regex| (text.to_owned(), atom, regex);
                 match kind {
-                    Kind::Set => kept(true, true),
+                    // Other dialects take the hyphen in `[\w-.]` for itself.
+                    Kind::Set => (
+                        text.replace(r"\w-", r"\w\-").replace(r"\d-", r"\d\-").replace(r"\s-", r"\s\-"),
+                        true,
+                        true,
+                    ),
                     Kind::Assertion => kept(false, false),
                     Kind::Anchor if place == if text == "^" { 0 } else { branch.len() - 1 } => {
                         kept(false, false)

@@ -3,7 +3,7 @@ use std::io;
 use parking_lot::Mutex;
 
 use crate::api::{GlobOptions, GlobResult};
-use crate::assist::arguments::{split_paths, tidy_globs};
+use crate::assist::arguments::{outside_directories, split_paths, tidy_globs};
 use crate::assist::with_nearest_paths;
 use crate::control::Control;
 use crate::error::{Code, Result};
@@ -19,6 +19,9 @@ pub fn glob(options: GlobOptions, control: &Control) -> Result<GlobResult> {
     if assists {
         globs = tidy_globs(&globs, &bounds);
         paths = paths.iter().flat_map(|path| split_paths(path, &bounds)).collect();
+        if paths.is_empty() {
+            paths = outside_directories(&globs, &bounds);
+        }
     }
     if globs.is_empty() {
         return Err(Code::InvalidPattern.because("pattern is empty. Use \"*\" for every file."));

@@ -1,27 +1,25 @@
 //! The real regex, which decides whether a proposed line matches, and where.
 
-use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
-use std::str::Utf8Chunk;
 use std::sync::OnceLock;
 
 use regex_automata::meta::{self, Regex};
 use regex_automata::nfa::thompson::WhichCaptures;
 use regex_syntax::hir::Hir;
 
+use super::backtracking::Backtracking;
 use super::relax;
-use super::syntax::{self, Syntax};
+use super::syntax::Syntax;
+use crate::control::Control;
 use crate::error::{Code, Error, Result};
 
 const MAX_PROGRAM_BYTES: usize = 24 << 20;
 /// A blurred program under this size cannot stand for a full one over the limit.
 const SMALL_PROGRAM_BYTES: usize = 32 << 10;
-const MAX_BACKTRACKS: usize = 10_000_000;
 
 pub enum Engine {
     Automata(Automata),
-    /// For lookaround and backreferences only.
-    Backtracking(fancy_regex::Regex),
+    Backtracking(Backtracking),
 }
 
 /// Each Unicode class, such as `\w`, takes about 0.3 ms to compile, and most searches match only ASCII lines.
@@ -35,43 +33,36 @@ impl Engine {
     pub fn compile(syntax: Syntax) -> Result<Self> {
         match syntax {
             Syntax::Regular(hir) => Automata::new(hir).map(Self::Automata),
-            Syntax::Fancy(source) => {
-                let mut builder = fancy_regex::RegexBuilder::new(&source);
-                builder.bytes_mode(fancy_regex::BytesMode::UnicodeBytes).backtrack_limit(MAX_BACKTRACKS);
-                builder.build().map(Self::Backtracking).map_err(syntax::invalid)
-            }
+            Syntax::Fancy(source) => Backtracking::new(&source).map(Self::Backtracking),
         }
     }
 
-    pub fn is_match(&self, haystack: &[u8]) -> Result<bool> {
-        match self {
-            Self::Automata(automata) => Ok(automata.suited_to(haystack)?.is_match(haystack)),
-            Self::Backtracking(regex) => regex.is_match(&*well_formed(haystack)).map_err(too_slow),
+    pub fn is_match(&self, haystack: &[u8], control: &Control) -> Result<bool> {
+        if let Self::Automata(automata) = self {
+            return Ok(automata.suited_to(haystack)?.is_match(haystack));
         }
+        let mut is_match = false;
+        self.occurrences(haystack, control, |_| {
+            is_match = true;
+            ControlFlow::Break(())
+        })?;
+        Ok(is_match)
     }
 
     pub fn occurrences(
         &self,
         haystack: &[u8],
+        control: &Control,
         mut each: impl FnMut(Range<usize>) -> ControlFlow<()>,
     ) -> Result<()> {
         match self {
             Self::Automata(automata) => {
-                _ = automata
-                    .suited_to(haystack)?
-                    .find_iter(haystack)
-                    .try_for_each(|found| each(found.range()))
+                let mut matches = automata.suited_to(haystack)?.find_iter(haystack);
+                let _ = matches.find(|found| each(found.range()).is_break() || control.has_failed());
+                Ok(())
             }
-            Self::Backtracking(regex) => {
-                for found in regex.find_iter(&*well_formed(haystack)) {
-                    let found = found.map_err(too_slow)?;
-                    if each(found.start()..found.end()).is_break() {
-                        break;
-                    }
-                }
-            }
+            Self::Backtracking(regex) => regex.occurrences(haystack, control, each),
         }
-        Ok(())
     }
 }
 
@@ -106,21 +97,4 @@ fn build(hir: &Hir) -> Result<Regex> {
         Code::InvalidPattern
             .because("The pattern compiles to over 24 MiB. Use smaller repetition counts or fewer branches.")
     })
-}
-
-/// The backtracking engine steps by UTF-8 lead bytes, so a stray one would hide the text after it.
-/// Each becomes an ASCII substitute character, which keeps every offset.
-fn well_formed(text: &[u8]) -> Cow<'_, [u8]> {
-    if str::from_utf8(text).is_ok() {
-        return text.into();
-    }
-    let mend =
-        |chunk: Utf8Chunk<'_>| [chunk.valid().as_bytes(), &b"\x1A\x1A\x1A"[..chunk.invalid().len()]].concat();
-    text.utf8_chunks().flat_map(mend).collect()
-}
-
-fn too_slow(_: fancy_regex::Error) -> Error {
-    Code::InvalidPattern.because(
-        "The pattern passed the backtracking limit. Drop its lookaround or backreference, or its nested repetition.",
-    )
 }

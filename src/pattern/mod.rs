@@ -3,6 +3,7 @@
 //! A fast, loose pass proposes lines ([`candidates`]); the real regex ([`engine`]) decides on each.
 
 mod automaton;
+mod backtracking;
 mod candidates;
 mod dfa;
 mod engine;

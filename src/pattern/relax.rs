@@ -6,20 +6,28 @@ use regex_syntax::hir::{Class, ClassBytes, ClassBytesRange, Dot, Hir, HirKind, R
 /// Lets a class that has any non-ASCII character match every one, which compiles far smaller.
 /// On ASCII text the result matches exactly as `hir` does.
 pub fn blur(hir: &Hir) -> Hir {
-    match hir.kind() {
+    rewrite(hir, &|part| match part.kind() {
         HirKind::Class(Class::Unicode(class)) if !class.is_ascii() => {
             let ascii = class.iter().filter(|range| range.start().is_ascii());
             let ascii = ascii.map(|range| (range.start() as u8, range.end().min('\x7F') as u8));
             let continuation = repeat(bytes([(0x80, 0xBF)]), 0, None);
-            Hir::concat(vec![bytes(ascii.chain([(0xC2, 0xF4)])), continuation])
+            Some(Hir::concat(vec![bytes(ascii.chain([(0xC2, 0xF4)])), continuation]))
         }
+        _ => None,
+    })
+}
+
+/// Replaces the leaves for which `replacement` gives something, and drops capture groups.
+pub fn rewrite(hir: &Hir, replacement: &impl Fn(&Hir) -> Option<Hir>) -> Hir {
+    let rewrite = |part| rewrite(part, replacement);
+    match hir.kind() {
         HirKind::Repetition(repetition) => {
-            Hir::repetition(Repetition { sub: Box::new(blur(&repetition.sub)), ..*repetition })
+            Hir::repetition(Repetition { sub: Box::new(rewrite(&repetition.sub)), ..*repetition })
         }
-        HirKind::Capture(capture) => blur(&capture.sub),
-        HirKind::Concat(parts) => Hir::concat(parts.iter().map(blur).collect()),
-        HirKind::Alternation(branches) => Hir::alternation(branches.iter().map(blur).collect()),
-        _ => hir.clone(),
+        HirKind::Capture(capture) => rewrite(&capture.sub),
+        HirKind::Concat(parts) => Hir::concat(parts.iter().map(rewrite).collect()),
+        HirKind::Alternation(branches) => Hir::alternation(branches.iter().map(rewrite).collect()),
+        _ => replacement(hir).unwrap_or_else(|| hir.clone()),
     }
 }
 

@@ -56,11 +56,13 @@ pub fn parse(source: &str, flags: Flags) -> Result<Parsed> {
             ast::ErrorKind::UnsupportedLookAround | ast::ErrorKind::UnsupportedBackreference => {
                 fancy(source, flags)?
             }
-            ast::ErrorKind::EscapeUnrecognized if source.contains(r"\k<") => fancy(source, flags)?,
+            _ if [r"\k<", r"\K", "(?>", "(?P="].iter().any(|syntax| source.contains(syntax)) => {
+                fancy(source, flags)?
+            }
             cause => return Err(invalid_at(cause, source, error.span())),
         },
     };
-    if !flags.multiline && parsed.required.iter().any(|hir| names(hir, b'\n')) {
+    if !flags.multiline && parsed.required.iter().any(|hir| has_part(hir, &|kind| spells(kind, b'\n'))) {
         return Err(Code::InvalidPattern
             .because("The pattern has a line break. Set multiline: true to match across lines."));
     }
@@ -70,16 +72,14 @@ pub fn parse(source: &str, flags: Flags) -> Result<Parsed> {
 
 fn regular(source: &str, ast: &Ast, flags: Flags) -> Result<Parsed> {
     let ignores_case = flags.case.ignores(|| ast::visit(ast, Letters::default()).unwrap_or_default());
-    let translate = |crlf| {
-        let mut builder = hir::translate::TranslatorBuilder::new();
-        let mut translator =
-            builder.utf8(false).multi_line(true).crlf(crlf).case_insensitive(ignores_case).build();
-        translator.translate(source, ast).map_err(|error| invalid_at(error.kind(), source, error.span()))
-    };
-    let mut hir = translate(false)?;
-    let sees_returns = names(&hir, b'\r');
+    let mut builder = hir::translate::TranslatorBuilder::new();
+    let mut translator = builder.utf8(false).multi_line(true).case_insensitive(ignores_case).build();
+    let mut hir =
+        translator.translate(source, ast).map_err(|error| invalid_at(error.kind(), source, error.span()))?;
+    let sees_returns = has_part(&hir, &names_return);
     if sees_returns {
-        hir = translate(true)?;
+        let end = |part: &Hir| (part.kind() == &HirKind::Look(Look::EndLF)).then(|| Hir::look(Look::EndCRLF));
+        hir = relax::rewrite(&hir, &end);
     }
     if flags.word {
         hir = Hir::concat(vec![
@@ -88,8 +88,8 @@ fn regular(source: &str, ast: &Ast, flags: Flags) -> Result<Parsed> {
             Hir::look(Look::WordEndHalfUnicode),
         ]);
     }
-    let spans_lines =
-        hir.properties().look_set().contains_anchor_haystack() || has_part(&hir, &may_match_newline);
+    let spans_lines = hir.properties().look_set().contains_anchor_haystack()
+        || has_part(&hir, &|kind| may_match(kind, b'\n'));
     Ok(Parsed {
         required: vec![hir.clone()],
         syntax: Syntax::Regular(hir),
@@ -117,7 +117,7 @@ fn fancy(source: &str, flags: Flags) -> Result<Parsed> {
         has_capital: has_literal(char::is_uppercase) || has_class_capital(),
     });
     let sees_returns = has_literal(|letter| letter == '\r');
-    let switches = format!("m{}{}", if ignores_case { "i" } else { "" }, if sees_returns { "R" } else { "" });
+    let switches = if ignores_case { "mi" } else { "m" };
     let source = match flags.word {
         true => format!(r"(?{switches})(?<!\w)(?:{source})(?!\w)"),
         false => format!("(?{switches}){source}"),
@@ -180,21 +180,25 @@ fn has_part(hir: &Hir, test: &impl Fn(&HirKind) -> bool) -> bool {
     test(hir.kind()) || hir.kind().subs().iter().any(|part| has_part(part, test))
 }
 
-fn names(hir: &Hir, byte: u8) -> bool {
-    has_part(hir, &|kind| matches!(kind, HirKind::Literal(literal) if literal.0.contains(&byte)))
+fn spells(kind: &HirKind, byte: u8) -> bool {
+    matches!(kind, HirKind::Literal(literal) if literal.0.contains(&byte))
 }
 
-fn may_match_newline(kind: &HirKind) -> bool {
+fn may_match(kind: &HirKind, byte: u8) -> bool {
     match kind {
-        HirKind::Literal(literal) => literal.0.contains(&b'\n'),
         HirKind::Class(Class::Unicode(class)) => {
-            class.iter().any(|range| (range.start()..=range.end()).contains(&'\n'))
+            class.iter().any(|range| (range.start()..=range.end()).contains(&char::from(byte)))
         }
         HirKind::Class(Class::Bytes(class)) => {
-            class.iter().any(|range| (range.start()..=range.end()).contains(&b'\n'))
+            class.iter().any(|range| (range.start()..=range.end()).contains(&byte))
         }
-        _ => false,
+        _ => spells(kind, byte),
     }
+}
+
+/// A class such as `\s` or `[^a]` has CR only in passing, along with the form feed beside it.
+fn names_return(kind: &HirKind) -> bool {
+    spells(kind, b'\r') || (may_match(kind, b'\r') && !may_match(kind, b'\x0C'))
 }
 
 fn invalid_at(cause: impl Display, source: &str, span: &ast::Span) -> Error {

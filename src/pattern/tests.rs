@@ -14,6 +14,7 @@ use super::automaton::Automaton;
 use super::syntax::{self, Syntax};
 use super::{Case, Flags, Pattern};
 use crate::budget::Budget;
+use crate::control::Control;
 use crate::signature::{Block, Store};
 
 const PIECES: [&[u8]; 22] = [
@@ -121,7 +122,7 @@ fn check(source: &str, flags: Flags, text: &[u8]) -> Result<(), TestCaseError> {
             found.push(range);
             ControlFlow::Continue(())
         };
-        pattern.engine.occurrences(haystack, note).unwrap();
+        pattern.engine.occurrences(haystack, &Control::default(), note).unwrap();
         prop_assert_eq!(&found, &expected, "engine, on {:?}", line.as_bstr());
         if !expected.is_empty() {
             let line_text = line.as_bstr();
@@ -156,7 +157,10 @@ fn a_pattern_too_big_for_unicode_is_refused_at_once() {
     let compile = |count| Pattern::compile(&format!(r"\w{{{count}}}"), Flags::default());
     for count in (50..2000).step_by(150) {
         if let Ok(pattern) = compile(count) {
-            assert!(pattern.engine.is_match("é".as_bytes()).is_ok(), "{count}");
+            assert!(
+                pattern.engine.is_match("é".repeat(count).as_bytes(), &Control::default()).is_ok(),
+                "{count}"
+            );
         }
     }
     assert!(compile(2000).is_err());

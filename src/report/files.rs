@@ -44,11 +44,10 @@ pub fn file_list(
     chosen.sort_unstable_by(by_age);
     let paths: Vec<_> = chosen.iter().map(|file| file.path.clone()).collect();
 
+    let hint =
+        if options.pattern.contains('/') { " A glob without / matches a name at any depth." } else { "" };
     let heading = match total {
-        0 => format!(
-            "No files match{}. A glob without / matches a name at any depth.",
-            words::skipped(tally.skipped)
-        ),
+        0 => format!("No files match{}.{hint}", words::skipped(tally.skipped)),
         _ if shown == total => format!("{}, oldest first.", counted(total, "file")),
         _ => format!(
             "{}; showing {shown}, newest and not ignored before others, listed oldest first.",

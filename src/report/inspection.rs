@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -70,7 +71,7 @@ fn share(targets: &[Examined], mut room: usize) -> Vec<Option<Grant>> {
     let mut claimed = BTreeSet::new();
     let cost = |claimed: &BTreeSet<_>, place: usize, source: &Source, number| {
         let subject = &targets[place].subject;
-        if claimed.contains(&(&subject.path, number)) {
+        if claimed.contains(&(&subject.real, number)) {
             0
         } else {
             row(subject, &line_of(subject, source, number)).len()
@@ -84,7 +85,7 @@ fn share(targets: &[Examined], mut room: usize) -> Vec<Option<Grant>> {
             .clone()
             .try_fold(room, |left, number| left.checked_sub(cost(&claimed, place, source, number)));
         if let Some(left) = left {
-            claimed.extend(lines.clone().map(|number| (&targets[place].subject.path, number)));
+            claimed.extend(lines.clone().map(|number| (&targets[place].subject.real, number)));
             (room, grants[place]) = (left, Some(Grant { signature: None, window: lines.clone() }));
         }
     }
@@ -133,7 +134,7 @@ fn cut(
 
 struct Printer<'a> {
     text: String,
-    printed: BTreeSet<(&'a str, usize)>,
+    printed: BTreeSet<(Option<&'a Path>, usize)>,
     cursor: Option<&'a str>,
 }
 
@@ -201,8 +202,10 @@ impl<'a> Printer<'a> {
             if previous.replace(number).is_some_and(|previous| previous + 1 < number) {
                 self.text += "…\n";
             }
-            let was_repeating =
-                std::mem::replace(&mut is_repeating, !self.printed.insert((&subject.path, number)));
+            let was_repeating = std::mem::replace(
+                &mut is_repeating,
+                !self.printed.insert((subject.real.as_ref().ok().copied(), number)),
+            );
             match (is_repeating, was_repeating) {
                 (false, _) => self.text += &row(subject, &line),
                 (true, false) => self.text += "(shown above)\n",

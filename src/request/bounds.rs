@@ -70,10 +70,12 @@ impl Bounds {
 
     /// What follows `cwd` in an absolute glob.
     pub fn strip_cwd<'g>(&self, glob: &'g str) -> Option<&'g str> {
-        [&self.cwd, &self.real_cwd].into_iter().find_map(|cwd| {
-            let cwd = cwd.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-            glob.strip_prefix(cwd.trim_end_matches('/'))?.strip_prefix('/')
-        })
+        [&self.cwd, &self.real_cwd].into_iter().find_map(|cwd| strip_directory(glob, cwd))
+    }
+
+    /// A glob that matches from `cwd` and from nowhere else.
+    pub fn anchor(&self, glob: &str) -> String {
+        normalize(&self.real_cwd.join(glob)).to_string_lossy().into_owned()
     }
 
     pub fn resolve(&self, path: &str) -> Result<Root> {
@@ -111,6 +113,11 @@ impl Bounds {
     pub fn exists(&self, path: &str) -> bool {
         self.resolve(path).is_ok()
     }
+}
+
+pub fn strip_directory<'g>(glob: &'g str, directory: &Path) -> Option<&'g str> {
+    let directory = directory.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+    glob.strip_prefix(directory.trim_end_matches('/'))?.strip_prefix('/')
 }
 
 pub fn expand_home(path: &Path) -> PathBuf {

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod filter;
+mod globs;
 pub mod numbers;
 mod query;
 mod types;

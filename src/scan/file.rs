@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Scan;
 use super::hits::FileHits;
-use super::reader::Reader;
+use super::reader::{MAX_HELD_BYTES, Reader, too_large_to_hold};
 use super::recall::{self, KnownFile, Signing};
 use super::spans::Span;
 use crate::signature::{Block, Content};
@@ -39,18 +39,22 @@ impl Scan<'_> {
         let mut stamped = early;
         if !is_whole {
             let Stamped { stamp, is_settled } = *stamped.insert(early.map_or_else(|| self.stamp(&file), Ok)?);
+            let spans_lines = || self.active().any(|(_, hunt)| hunt.sought.pattern.spans_lines);
+            // A later reading of the pattern must not cost the first one a file that is too large to hold.
+            let may_stream = stamp.size > MAX_HELD_BYTES as u64 && !self.hunts[0].sought.pattern.spans_lines;
             let must_hold = text::is_utf16(reader.bytes())
-                || self.active().any(|(_, hunt)| hunt.sought.pattern.spans_lines)
+                || (spans_lines() && !may_stream)
                 || (!is_settled && stamp.size <= MAX_SOURCE_BYTES);
             if !must_hold {
-                return self.stream(found, &file, reader, Stamped { stamp, is_settled }, signing);
+                self.stream(found, &file, reader, Stamped { stamp, is_settled }, signing)?;
+                return if spans_lines() { Err(too_large_to_hold()) } else { Ok(Outcome::Read) };
             }
             reader.read_rest(stamp.size)?;
         }
 
         let bytes = reader.bytes();
         let mut hits = FileHits::default();
-        self.search(found, &text::decode(bytes)?, &mut hits);
+        self.search(found, &text::decode(bytes)?, true, &mut hits);
         if let Some((stamp, session)) = to_sign.zip(self.session).filter(|_| !text::is_utf16(bytes)) {
             let mut blocks = SmallVec::new();
             session.signatures().sign(bytes, true, &mut blocks);
@@ -71,7 +75,7 @@ impl Scan<'_> {
         reader: Reader,
         stamped: Stamped,
         signing: Signing,
-    ) -> io::Result<Outcome> {
+    ) -> io::Result<()> {
         let stamp = stamped.stamp;
         let reach =
             Some(signing.reach(stamp.size)).filter(|&reach| reach > 0 && can_remember(found, file, &stamped));
@@ -80,7 +84,7 @@ impl Scan<'_> {
         if reach.is_none() {
             offset = memchr::memrchr(b'\n', reader.bytes()).map_or(0, |newline| newline + 1);
             let head = &reader.bytes()[..offset];
-            self.search(found, head.strip_prefix(text::UTF8_BOM).unwrap_or(head), &mut hits);
+            self.search(found, head.strip_prefix(text::UTF8_BOM).unwrap_or(head), false, &mut hits);
             lines = text::count_newlines(head);
         }
         // Files that the kernel makes up as they are read claim to be empty.
@@ -92,7 +96,7 @@ impl Scan<'_> {
             remember_text(found, &stamp, blocks);
         }
         self.collect(found, hits, Revision::new(&stamp, None));
-        Ok(Outcome::Read)
+        Ok(())
     }
 
     pub(super) fn read_spans(&self, found: &Found, known: KnownFile) -> io::Result<Outcome> {

@@ -1,6 +1,5 @@
 //! Turning a run of text into counted and kept lines.
 
-use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -8,7 +7,7 @@ use bstr::ByteSlice;
 
 use super::collector::Room;
 use super::{Hunt, Scan};
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::snapshot::line::{Ranges, SHOWN_RANGES, Width};
 use crate::snapshot::{FileMatches, Line, Revision};
 use crate::text;
@@ -85,6 +84,8 @@ struct Recorder<'a> {
     rank: usize,
     found: &'a Found<'a>,
     text: &'a [u8],
+    /// Its CRLFs have been made LFs, so any CR that is left is content.
+    has_only_line_feeds: bool,
     file: &'a mut FileHits,
     /// A line start, and how many lines come before it.
     counted: (usize, usize),
@@ -98,18 +99,27 @@ struct Occurrences {
 }
 
 impl Scan<'_> {
-    pub(super) fn search(&self, found: &Found, text: &[u8], file: &mut FileHits) {
+    /// A pattern that spans lines is run only on text that `is_whole_file`.
+    pub(super) fn search(&self, found: &Found, text: &[u8], is_whole_file: bool, file: &mut FileHits) {
         for (rank, hunt) in self.active() {
-            let pattern = hunt.sought.pattern;
-            let text = match pattern.spans_lines && !pattern.sees_returns && text.contains_str("\r\n") {
-                true => Cow::Owned(text.replace("\r\n", "\n")),
-                false => Cow::Borrowed(text),
+            let mut recorder = Recorder {
+                scan: self,
+                hunt,
+                rank,
+                text,
+                has_only_line_feeds: false,
+                found,
+                counted: (0, file.lines),
+                file,
             };
-            let counted = (0, file.lines);
-            let mut recorder = Recorder { scan: self, hunt, rank, found, text: &text, file, counted };
-            if let Err(error) =
-                if pattern.spans_lines { recorder.across_lines() } else { recorder.line_by_line() }
-            {
+            let outcome = match hunt.sought.pattern.spans_lines {
+                false => recorder.line_by_line(),
+                true if is_whole_file => recorder.across_lines(),
+                true => Ok(()),
+            };
+            if let Err(mut error) = outcome {
+                error.message +=
+                    &format!(" The search stopped at {:?}; exclude leaves a file out.", found.shown());
                 self.control.fail(error);
             }
         }
@@ -152,15 +162,11 @@ impl Recorder<'_> {
         let haystack = pattern.haystack(&self.text[line.clone()]);
         let mut occurrences = Occurrences::default();
         if self.only_counts() {
-            occurrences.count = pattern.engine.is_match(haystack)?.into();
+            occurrences.count = pattern.engine.is_match(haystack, self.scan.control)?.into();
         } else {
-            pattern.engine.occurrences(haystack, |range| {
+            pattern.engine.occurrences(haystack, self.scan.control, |range| {
                 self.note(&mut occurrences, range, haystack.len());
-                if self.scan.control.has_failed() {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
+                ControlFlow::Continue(())
             })?;
         }
         self.record(line, occurrences);
@@ -168,12 +174,24 @@ impl Recorder<'_> {
     }
 
     fn across_lines(&mut self) -> Result<()> {
+        let pattern = self.hunt.sought.pattern;
+        if pattern.sees_returns || !self.text.contains_str("\r\n") {
+            return self.across_lines_as_they_are();
+        }
+        let mut text = Vec::new();
+        text.try_reserve_exact(self.text.len()).map_err(|_| Code::Failed.because("Out of memory."))?;
+        self.text.replace_into("\r\n", "\n", &mut text);
+        Recorder { text: &text, has_only_line_feeds: true, file: self.file, ..*self }
+            .across_lines_as_they_are()
+    }
+
+    fn across_lines_as_they_are(&mut self) -> Result<()> {
         let (pattern, text) = (self.hunt.sought.pattern, self.text);
         if !pattern.may_occur_in(text) {
             return Ok(());
         }
         let (mut line, mut occurrences) = (0..0, Occurrences::default());
-        pattern.engine.occurrences(text, |found| {
+        pattern.engine.occurrences(text, self.scan.control, |found| {
             let mut from = found.start;
             // After a final newline there is no line for an empty match to be on.
             while from < text.len() || text.last().is_some_and(|&last| last != b'\n') {
@@ -230,7 +248,12 @@ impl Recorder<'_> {
         let Some(retention) = retention else { return };
         self.counted =
             (line.start, self.counted.1 + text::count_newlines(&self.text[self.counted.0..line.start]));
-        let content = text::without_ending(&self.text[line]);
+        let line = &self.text[line];
+        let content = if self.has_only_line_feeds {
+            line.strip_suffix(b"\n").unwrap_or(line)
+        } else {
+            text::without_ending(line)
+        };
         let width = if content.len() <= retention.whole_line_bytes() {
             content.len()
         } else {

@@ -13,7 +13,7 @@ const HEAD_BYTES: usize = 64 << 10;
 /// Small enough to still be in the processor's cache when it is searched.
 const CHUNK_BYTES: usize = 256 << 10;
 /// The most that is held at once: one line, or a file that must be searched whole.
-const MAX_HELD_BYTES: usize = 128 << 20;
+pub const MAX_HELD_BYTES: usize = 128 << 20;
 
 thread_local! {
     static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
@@ -50,14 +50,13 @@ impl<'a> Reader<'a> {
     }
 
     pub fn read_rest(&mut self, expected_size: u64) -> io::Result<()> {
-        let too_large = || past_limit("over 128 MiB, the limit for UTF-16 and multiline searches");
         if expected_size > MAX_HELD_BYTES as u64 {
-            return Err(too_large());
+            return Err(too_large_to_hold());
         }
-        self.buffer.resize(self.buffer.len().max(expected_size as usize + CHUNK_BYTES), 0);
+        self.grow_to(expected_size as usize + CHUNK_BYTES)?;
         while !self.control.has_failed() && self.fill(self.filled as u64, CHUNK_BYTES)? > 0 {
             if self.filled > MAX_HELD_BYTES {
-                return Err(too_large());
+                return Err(too_large_to_hold());
             }
         }
         Ok(())
@@ -117,13 +116,18 @@ impl<'a> Reader<'a> {
 
     fn fill(&mut self, position: u64, wanted: usize) -> io::Result<usize> {
         let end = self.filled + wanted;
-        if end > self.buffer.len() {
-            self.buffer.try_reserve(end - self.buffer.len())?;
-            self.buffer.resize(end, 0);
-        }
+        self.grow_to(end)?;
         let read = platform::read_at(self.file, &mut self.buffer[self.filled..end], position)?;
         self.filled += read;
         Ok(read)
+    }
+
+    fn grow_to(&mut self, length: usize) -> io::Result<()> {
+        if length > self.buffer.len() {
+            self.buffer.try_reserve(length - self.buffer.len())?;
+            self.buffer.resize(length, 0);
+        }
+        Ok(())
     }
 }
 
@@ -133,6 +137,10 @@ impl Drop for Reader<'_> {
             SPARE.set(std::mem::take(&mut self.buffer));
         }
     }
+}
+
+pub fn too_large_to_hold() -> io::Error {
+    past_limit("over 128 MiB, the limit for UTF-16 and multiline searches")
 }
 
 fn past_limit(cause: &str) -> io::Error {

@@ -108,6 +108,7 @@ impl Scan<'_> {
                 self.search(
                     found,
                     run.strip_prefix(text::UTF8_BOM).filter(|_| offset == 0).unwrap_or(run),
+                    false,
                     &mut part.hits,
                 );
                 part.hits.lines += text::count_newlines(run);

@@ -8,7 +8,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 
 use super::node::{Node, Quiet};
-use super::platform::Dir;
+use super::place::Place;
 use super::watch::Watcher;
 use crate::api::{CacheMode, CacheStats};
 use crate::budget::Budget;
@@ -147,9 +147,9 @@ impl Session {
     }
 
     /// Ties `node` to the open directory, and watches it if this call may.
-    pub(super) fn adopt(&self, node: &Arc<Node>, directory: &Dir, identity: (u64, u64)) -> Option<Quiet> {
+    pub(super) fn adopt(&self, node: &Arc<Node>, place: &Place, identity: (u64, u64)) -> Option<Quiet> {
         let mut watcher = self.is_watching.then(|| self.cache.watcher.lock());
         node.state.lock().adopt(identity);
-        watcher.as_mut()?.as_mut()?.watch(node, directory, identity)
+        watcher.as_mut()?.as_mut()?.watch(node, place, identity)
     }
 }

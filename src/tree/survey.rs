@@ -68,7 +68,7 @@ impl Survey {
             return Ok(Self { listing, disk, quiet: None, settled: None, rule_files: None });
         };
 
-        let mut quiet = session.adopt(node, directory, stamp.identity());
+        let mut quiet = session.adopt(node, place, stamp.identity());
         if quiet.is_some() {
             // The watch covers only what happens from here on: a change or a swap may have come just before.
             let current = Dir::open(&place.real())?.stamp()?;

@@ -206,7 +206,13 @@ impl<'a> Walk<'a> {
     ) {
         let Visit { at, survey, .. } = visit;
         let mut tally = Tally::default();
-        let mut filter = self.selection.filter.within(&at.place.root.shown, &at.place.relative);
+        let way_from = |root: &'a Root| {
+            Some((
+                root.shown.as_str(),
+                at.place.root.real.strip_prefix(&root.real).ok()?.join(&at.place.relative),
+            ))
+        };
+        let mut filter = self.selection.filter.within(self.selection.roots.iter().filter_map(way_from));
         for index in batch {
             if self.is_over(visitor) {
                 break;

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -11,7 +13,7 @@ use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
 use rustix::io::Errno;
 
 use crate::tree::node::{Node, NodeState, Quiet};
-use crate::tree::platform::Dir;
+use crate::tree::place::Place;
 
 /// `CLOSE_WRITE` is the only trace that a write through a memory map leaves.
 const CHANGES: WatchFlags = WatchFlags::MODIFY
@@ -29,7 +31,7 @@ pub struct Watcher {
     queue: OwnedFd,
     /// Becomes readable when something is mounted, which inotify does not report.
     mounts: File,
-    watches: HashMap<i32, Weak<Node>>,
+    watches: HashMap<i32, (Weak<Node>, PathBuf)>,
     limit: usize,
     is_full: bool,
 }
@@ -66,7 +68,7 @@ impl Watcher {
     }
 
     /// Returns the directory's current quiet stretch, or `None` if it cannot be watched.
-    pub fn watch(&mut self, node: &Arc<Node>, directory: &Dir, identity: (u64, u64)) -> Option<Quiet> {
+    pub fn watch(&mut self, node: &Arc<Node>, place: &Place, identity: (u64, u64)) -> Option<Quiet> {
         let mut state = node.state.lock();
         if state.identity != Some(identity) {
             return None;
@@ -78,24 +80,24 @@ impl Watcher {
         if self.is_full {
             return None;
         }
-        let open_directory = format!("/proc/self/fd/{}", directory.as_fd().as_raw_fd());
+        let open_directory = format!("/proc/self/fd/{}", place.directory().ok()?.as_fd().as_raw_fd());
         let added = inotify::add_watch(&self.queue, open_directory, CHANGES);
         self.is_full = added == Err(Errno::NOSPC);
-        let replaced = self.watches.insert(added.ok()?, Arc::downgrade(node));
+        let replaced = self.watches.insert(added.ok()?, (Arc::downgrade(node), place.real()));
         let quiet = *state.quiet.insert(Quiet::begin());
         // Until now nothing has reported what happened to the subdirectories' names.
         state.children.values().for_each(|child| disturb(&mut child.state.lock()));
         drop(state);
         // A directory has one watch, however many paths have led to it.
         if let Some(other) =
-            replaced.and_then(|other| other.upgrade()).filter(|other| !Arc::ptr_eq(other, node))
+            replaced.and_then(|(other, _)| other.upgrade()).filter(|other| !Arc::ptr_eq(other, node))
         {
             other.state.lock().quiet = None;
         }
         Some(quiet)
     }
 
-    /// Returns false if events were lost.
+    /// Returns false if events were lost, or do not tell the whole story.
     fn apply_events(&mut self) -> bool {
         let mut buffer = [MaybeUninit::uninit(); 32 << 10];
         let mut reader = inotify::Reader::new(&self.queue, &mut buffer);
@@ -106,7 +108,19 @@ impl Watcher {
                 Err(error) => return is_whole && error == Errno::AGAIN,
             };
             is_whole &= !event.events().contains(ReadFlags::QUEUE_OVERFLOW);
-            let node = self.watches.get(&event.wd()).and_then(Weak::upgrade);
+            let (watch, name) = (
+                self.watches.get(&event.wd()),
+                event.file_name().map(|name| OsStr::from_bytes(name.to_bytes())),
+            );
+            // A new hard link changes a file whose own directory hears nothing of it.
+            if is_whole
+                && event.events().intersects(ReadFlags::CREATE | ReadFlags::MOVED_TO)
+                && let Some(((_, directory), name)) = watch.zip(name)
+            {
+                let added = directory.join(name).symlink_metadata();
+                is_whole = !added.is_ok_and(|added| added.is_file() && added.nlink() > 1);
+            }
+            let node = watch.and_then(|(node, _)| node.upgrade());
             let has_ended = event.events().contains(ReadFlags::IGNORED);
             if has_ended {
                 self.watches.remove(&event.wd());
@@ -116,9 +130,7 @@ impl Watcher {
             state.quiet = state.quiet.filter(|_| !has_ended);
             disturb(&mut state);
             // A removed directory's own event waits until the last process lets go of it.
-            if let Some(child) =
-                event.file_name().and_then(|name| state.children.get(OsStr::from_bytes(name.to_bytes())))
-            {
+            if let Some(child) = name.and_then(|name| state.children.get(name)) {
                 disturb(&mut child.state.lock());
             }
         }
@@ -126,7 +138,7 @@ impl Watcher {
     }
 
     fn unwatch(&mut self, chosen: impl Fn(&Weak<Node>) -> bool) {
-        for (watch, node) in self.watches.extract_if(|_, node| chosen(node)) {
+        for (watch, (node, _)) in self.watches.extract_if(|_, (node, _)| chosen(node)) {
             // Fails only if the kernel has already dropped the watch.
             let _ = inotify::remove_watch(&self.queue, watch);
             if let Some(node) = node.upgrade() {

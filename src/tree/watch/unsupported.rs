@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::tree::node::{Node, Quiet};
-use crate::tree::platform::Dir;
+use crate::tree::place::Place;
 
 /// Cannot be started, so `watch` behaves as `verify`.
 pub enum Watcher {}
@@ -19,7 +19,7 @@ impl Watcher {
         match *self {}
     }
 
-    pub fn watch(&mut self, _: &Arc<Node>, _: &Dir, _: (u64, u64)) -> Option<Quiet> {
+    pub fn watch(&mut self, _: &Arc<Node>, _: &Place, _: (u64, u64)) -> Option<Quiet> {
         match *self {}
     }
 }

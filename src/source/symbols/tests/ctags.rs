@@ -1,6 +1,8 @@
 use std::path::Path;
 
-use super::super::{Outline, ctags, ctags_version, outline};
+#[cfg(unix)]
+use super::super::ctags;
+use super::super::{Outline, ctags_version, outline};
 use super::parse;
 use crate::control::Control;
 

@@ -1,0 +1,102 @@
+//! Lookaround and backreferences, on `fancy-regex`.
+
+use std::borrow::Cow;
+use std::ops::{ControlFlow, Range};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::str::Utf8Chunk;
+
+use fancy_regex::{BytesMode, Input, Regex, RegexBuilder};
+
+use super::syntax;
+use crate::control::Control;
+use crate::error::{Code, Result};
+
+const MAX_BACKTRACKS: usize = 10_000_000;
+
+pub struct Backtracking(Regex);
+
+impl Backtracking {
+    pub fn new(source: &str) -> Result<Self> {
+        let mut builder = RegexBuilder::new(source);
+        builder.bytes_mode(BytesMode::UnicodeBytes).backtrack_limit(MAX_BACKTRACKS);
+        builder.build().map(Self).map_err(syntax::invalid)
+    }
+
+    pub fn occurrences(
+        &self,
+        haystack: &[u8],
+        control: &Control,
+        mut each: impl FnMut(Range<usize>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let haystack = Stoppable { text: &well_formed(haystack), control };
+        let mut matches = self.0.find_iter(&haystack);
+        let mut next = || {
+            match catch_unwind(AssertUnwindSafe(|| matches.next())) {
+            Ok(found) => found.transpose().map_err(|_| {
+                Code::InvalidPattern.because(
+                    "The pattern passed the backtracking limit. Drop its lookaround or backreference, a leading .* or nested repetition.",
+                )
+            }),
+            Err(panic) => control.check().map(|()| resume_unwind(panic)),
+        }
+        };
+        while next()?.is_some_and(|found| each(found).is_continue()) {}
+        Ok(())
+    }
+}
+
+/// The engine steps by UTF-8 lead bytes, so a stray one would hide the text after it.
+/// Each becomes an ASCII substitute character, which keeps every offset.
+fn well_formed(text: &[u8]) -> Cow<'_, [u8]> {
+    if str::from_utf8(text).is_ok() {
+        return text.into();
+    }
+    let mend =
+        |chunk: Utf8Chunk<'_>| [chunk.valid().as_bytes(), &b"\x1A\x1A\x1A"[..chunk.invalid().len()]].concat();
+    text.utf8_chunks().flat_map(mend).collect()
+}
+
+/// The engine cannot be cancelled, and its limit does not count a lookaround's scan, so one long line
+/// could take hours. It asks for the text at every step, though, and that is where this unwinds out of it.
+struct Stoppable<'a> {
+    text: &'a [u8],
+    control: &'a Control,
+}
+
+impl Input for Stoppable<'_> {
+    type Match<'t>
+        = Range<usize>
+    where
+        Self: 't;
+
+    fn as_bytes(&self) -> &[u8] {
+        if self.control.has_failed() {
+            resume_unwind(Box::new(()));
+        }
+        self.text
+    }
+
+    fn make_match(&self, start: usize, end: usize) -> Range<usize> {
+        start..end
+    }
+
+    fn len(&self) -> usize {
+        self.text.len()
+    }
+
+    fn is_char_boundary(&self, at: usize) -> bool {
+        self.text.is_char_boundary(at)
+    }
+
+    fn is_ascii(&self) -> bool {
+        self.text.is_ascii()
+    }
+
+    fn prev_codepoint_ix(&self, at: usize) -> usize {
+        self.text.prev_codepoint_ix(at)
+    }
+
+    fn advance_position(&self, at: usize) -> usize {
+        self.text.advance_position(at)
+    }
+}
