@@ -85,6 +85,7 @@ describe("patterns", () => {
       assert.equal((await ask(cwd, pattern)).totalMatches, 1, pattern);
     }
     assert.match((await ask(cwd, "a{,3} bbb")).text, /\nInvalid regex: .* at character \d+/);
+    assert.match((await ask(cwd, "a\\42")).text, /\nInvalid regex: .*back reference/);
   });
 
   test("a true miss stays a miss", async () => {

@@ -35,7 +35,8 @@ function emulatedNode() {
   // qemu's own -L would put its folder in place of `/`, from which the addon opens every path.
   const loader = `${ARM_LIBRARIES}/lib/ld-linux-aarch64.so.1 --library-path ${ARM_LIBRARIES}/lib`;
   const command = `exec qemu-aarch64 ${loader} "${node}" --require "$0.cjs" "$@"`;
-  writeFileSync(script, `#!/bin/sh\n${command}\n`, { mode: 0o755 });
+  // The tests' ripgrep is still this machine's.
+  writeFileSync(script, `#!/bin/sh\nexport npm_config_arch=x64\n${command}\n`, { mode: 0o755 });
   return script;
 }
 

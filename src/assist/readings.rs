@@ -51,7 +51,7 @@ impl Readings {
         let mut readings = match Self::as_written(source, flags) {
             Ok(readings) => readings,
             // Too big, which no other reading mends.
-            Err(fault) if pattern::is_well_formed(source, flags) => return Err(fault),
+            Err(fault) if pattern::is_regular(source, flags) => return Err(fault),
             Err(fault) => {
                 Self { all: Vec::new(), fault: Some(fault), counts_literal: false, insists_on_case }
             }

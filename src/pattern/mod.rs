@@ -20,7 +20,7 @@ use crate::signature::Plan;
 use crate::text;
 use candidates::Candidates;
 use engine::Engine;
-use syntax::Parsed;
+use syntax::{Parsed, Syntax};
 
 pub use syntax::{Case, Flags};
 
@@ -37,9 +37,9 @@ pub struct Pattern {
     pub may_match_nothing: bool,
 }
 
-/// Whether the pattern parses. It may still be too big to compile.
-pub fn is_well_formed(source: &str, flags: Flags) -> bool {
-    syntax::parse(source, flags).is_ok()
+/// Whether the pattern parses, with no lookaround or backreference. Only its size can then fail it.
+pub fn is_regular(source: &str, flags: Flags) -> bool {
+    matches!(syntax::parse(source, flags), Ok(Parsed { syntax: Syntax::Regular(_), .. }))
 }
 
 impl Pattern {
