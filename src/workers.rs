@@ -26,6 +26,11 @@ pub async fn run<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 's
     outcome.map_err(internal_error)?
 }
 
+/// Starts the first pool ahead of the first call, which on a small tree takes less time than that.
+pub fn prepare() {
+    IDLE.lock().extend(start());
+}
+
 fn start() -> Result<ThreadPool> {
     ThreadPoolBuilder::new()
         .num_threads(std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)))

@@ -27,10 +27,13 @@ function rewriteInPlace(path, change) {
   execFileSync("touch", ["-r", reference, path]);
 }
 
+/** Enough files for a watched tree to get a census. */
+const padding = Object.fromEntries(numbered(520, (n) => [`padding/${n % 3}/${n}.pad`, "hay\n"]));
+
 function randomChange(random, cwd) {
   const entries = fs
     .readdirSync(cwd, { recursive: true })
-    .filter((path) => !path.split("/").includes(".git"))
+    .filter((path) => !path.split("/").includes(".git") && !path.startsWith("padding"))
     .sort()
     .map((path) => join(cwd, path));
   const file = random.pick(entries.filter((path) => fs.statSync(path).isFile()));
@@ -75,7 +78,7 @@ for (const cache of ["verify", "watch"]) {
       let searched = 0;
       for (let seed = 0; seed < rounds(8); seed++) {
         const random = seeded(seed);
-        const cwd = tree(randomFiles(random, 50));
+        const cwd = tree({ ...randomFiles(random, 50), ...(seed % 2 && padding) });
         await warm({ cwd, cache, noIgnore: true });
         for (let step = 0; step < 40; step++) {
           const change = randomChange(random, cwd);
@@ -83,7 +86,7 @@ for (const cache of ["verify", "watch"]) {
           const path = [randomDirectory(random)].find(
             (directory) => random.chance(0.3) && fs.existsSync(join(cwd, directory)),
           );
-          for (const pattern of [randomPattern(random), random.pick(["TODO", "load"])]) {
+          for (const pattern of [randomPattern(random), "TODO", "load"]) {
             const options = { cwd, pattern, path, raw: true, glob: random.chance(0.15) ? "*.ts" : undefined };
             const [cached, plain] = [await search({ ...options, cache }), await search({ ...options, cache: "off" })];
             assert.deepEqual(
@@ -100,6 +103,35 @@ for (const cache of ["verify", "watch"]) {
       const { filesRuledOut, watchedDirectories } = stats().cache;
       assert.ok(filesRuledOut > searched / 10, `${filesRuledOut} of ${searched} reads were saved`);
       assert.equal(watchedDirectories > 0, cache === "watch" && process.platform === "linux");
+    });
+
+    test("a large tree that has been still gives the same replies, and then shows each change", async () => {
+      const root = write(join(tree(), "root"), {
+        ...padding,
+        "a/b/c.txt": "hay\n",
+        "a/.x": "needle",
+        "a/bin": "\0",
+        "a/log": "needle",
+      });
+      const changes = [
+        { ".gitignore": "log" },
+        { "a/b/c.txt": "needle" },
+        { "../.ignore": "!log" },
+        { "a/.gitignore": "c.txt" },
+        { "a/b/.git/info/exclude": "" },
+        { "a/b/.git/info/exclude": "c.txt" },
+      ];
+      await warm({ cwd: root, cache, noIgnore: true });
+      for (const change of changes) {
+        write(root, change);
+        for (const options of [{}, { hidden: false }, { noIgnore: true }]) {
+          const request = { cwd: root, pattern: "needle", assist: true, concise: true, ...options };
+          const { cursor, ...expected } = await search({ ...request, cache: "off" });
+          for (let round = 0; round < 4; round++) {
+            assert.deepEqual({ ...(await search({ ...request, cache })), cursor }, { ...expected, cursor });
+          }
+        }
+      }
     });
 
     test("sees a same-size rewrite with its mtime restored", async () => {

@@ -23,6 +23,10 @@ const SHAPES = {
     repeat(1000, (file) => writeFileSync(join(cwd, `${file}.js`), statements(1000, "\n")));
     return { pattern: "const" };
   },
+  "50,000 lines with `raw`, beside `rg --json`": (cwd) => {
+    repeat(1000, (file) => writeFileSync(join(cwd, `${file}.js`), statements(50, "\n")));
+    return { pattern: "const", raw: true };
+  },
   "One 1 GB file": (cwd) => {
     const texts = repeat(10, () => statements(200_000, "\n"));
     for (let bytes = 0; bytes < 1e9; bytes += texts[0].length) {

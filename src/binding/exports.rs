@@ -8,7 +8,7 @@ use super::js;
 use crate::api::Capabilities;
 use crate::error::{Code, describe};
 use crate::source::symbols;
-use crate::{api, calls, report, snapshot, source, tree};
+use crate::{api, calls, report, snapshot, source, tree, workers};
 
 /// Finds the lines that match a pattern. `onProgress` is called twice a second, after the first.
 #[napi(catch_unwind, ts_return_type = "Promise<Page>")]
@@ -107,6 +107,7 @@ fn initialize() {
     if let Ok(runtime) = runtime.worker_threads(1).enable_time().build() {
         napi::bindgen_prelude::create_custom_tokio_runtime(runtime);
     }
+    workers::prepare();
     // A panic becomes a rejected promise. Printing it too would write over the host's terminal.
     #[cfg(not(test))]
     std::panic::set_hook(Box::new(|_| {}));

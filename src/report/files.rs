@@ -1,5 +1,7 @@
 //! The reply of `glob`.
 
+use rayon::slice::ParallelSliceMut;
+
 use super::words::{self, counted};
 use super::{MAX_TEXT_BYTES, assemble, caller_notes, spill};
 use crate::api::{GlobOptions, GlobResult};
@@ -56,8 +58,8 @@ pub fn file_list(
     };
     let (mut spill_path, mut spilled) = (None, String::new());
     if shown < total && options.spill == Some(true) {
-        files.sort_unstable_by(by_age);
-        let rows = files.iter().take(MAX_SPILLED).map(|file| words::path(&file.path).into_owned());
+        files.par_sort_unstable_by(by_age);
+        let rows = files.iter().take(MAX_SPILLED).map(|file| words::path(&file.path));
         (spill_path, spilled) = spill::spill(rows, shown, total.min(MAX_SPILLED), total);
     }
     let text = assemble(

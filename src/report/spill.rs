@@ -1,6 +1,7 @@
 //! Private temporary files for listings that do not fit a reply.
 
 use std::collections::VecDeque;
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -22,7 +23,7 @@ static SPILLS: Mutex<Option<Spills>> = Mutex::new(None);
 
 /// Writes `rows`, which are `written` of `total`. Returns the file's path, and the line that tells the model.
 pub fn spill(
-    rows: impl Iterator<Item = String>,
+    rows: impl Iterator<Item: Display>,
     shown: usize,
     written: usize,
     total: usize,
@@ -53,9 +54,11 @@ pub fn remove_spills() -> io::Result<()> {
     }
 }
 
-fn write(mut rows: impl Iterator<Item = String>) -> io::Result<String> {
-    let mut file =
-        BufWriter::new(tempfile::Builder::new().prefix("").suffix(".txt").tempfile_in(ensure_directory()?)?);
+fn write(mut rows: impl Iterator<Item: Display>) -> io::Result<String> {
+    let mut file = BufWriter::with_capacity(
+        256 << 10,
+        tempfile::Builder::new().prefix("").suffix(".txt").tempfile_in(ensure_directory()?)?,
+    );
     rows.try_for_each(|row| writeln!(file, "{row}"))?;
     let (file, path) = file.into_inner()?.into_parts();
     let (shown, size) = (path.to_string_lossy().into_owned(), file.metadata()?.len());

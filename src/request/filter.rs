@@ -66,8 +66,11 @@ impl Filter {
             true => ways.into_iter().map(|(root, relative)| Spelling::new(root, &relative)).collect(),
             false => [Spelling::default()].into(),
         };
-        let is_open = self.include.is_empty() && self.exclude.is_empty() && self.types.is_empty();
-        DirectoryFilter { filter: self, is_open, spellings }
+        DirectoryFilter { filter: self, is_open: self.is_open(), spellings }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.include.is_empty() && self.exclude.is_empty() && self.types.is_empty()
     }
 
     /// `path` ends in a slash, which lets `dist/**` stop the walk at `dist`.

@@ -16,7 +16,7 @@ use std::time::SystemTime;
 use crate::control::Control;
 use crate::pattern::Pattern;
 use crate::request::Retention;
-use crate::signature::Sieve;
+use crate::signature::{Sieve, Signature};
 use crate::snapshot::Matches;
 use crate::tree::{Found, Outcome, Session, Visitor};
 use collector::Collector;
@@ -91,6 +91,16 @@ impl Visitor for Scan<'_> {
             recall::Known::Partly(part) => self.read_spans(found, part),
             recall::Known::Nothing { signing } => self.read_file(found, signing),
         }
+    }
+
+    #[inline]
+    fn rules_out(&self, signatures: &[Signature]) -> bool {
+        self.active().all(|(_, Hunt { sought, sieve, .. })| {
+            sieve.as_ref().is_some_and(|sieve| match signatures {
+                [_, _, ..] if sought.pattern.spans_lines => false,
+                _ => !signatures.iter().any(|signature| sieve.may_match(signature)),
+            })
+        })
     }
 
     #[inline]

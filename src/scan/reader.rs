@@ -28,8 +28,8 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(file: &'a File, control: &'a Control) -> Self {
-        let mut buffer = SPARE.take();
-        buffer.resize(buffer.len().max(CHUNK_BYTES), 0);
+        let buffer =
+            Some(SPARE.take()).filter(|spare| !spare.is_empty()).unwrap_or_else(|| vec![0; CHUNK_BYTES]);
         Self { file, control, buffer, filled: 0 }
     }
 

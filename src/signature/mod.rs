@@ -10,4 +10,4 @@ mod store;
 
 pub use file::{Block, Content, FileMemory, Record};
 pub use plan::Plan;
-pub use store::{Sieve, Store};
+pub use store::{Sieve, Signature, Store};

@@ -27,6 +27,7 @@ struct Slab {
     sliced: OnceLock<Box<[u64]>>,
 }
 
+#[derive(Clone)]
 pub struct Signature {
     slab: Arc<Slab>,
     /// A copy of the slab's, so that a sieve that has seen the slab need not touch it.

@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 use lru::LruCache;
 use parking_lot::Mutex;
 
+use super::census::{Census, Terms};
 use super::node::{Node, Quiet};
 use super::place::Place;
 use super::watch::Watcher;
@@ -18,6 +19,7 @@ use crate::signature::{FileMemory, Store};
 /// keeps what it has, so a tree larger than the cap does not churn it.
 const IDLE_CALLS: u64 = 64;
 const SWEEP_EVERY: u64 = 16;
+const CENSUSES: usize = 4;
 const NAMED_FILES: std::num::NonZeroUsize = std::num::NonZeroUsize::new(64).unwrap();
 
 static CURRENT: LazyLock<Mutex<Arc<Cache>>> = LazyLock::new(Mutex::default);
@@ -29,8 +31,17 @@ struct Cache {
     named: Mutex<LruCache<PathBuf, Arc<Mutex<FileMemory>>>>,
     signatures: Store,
     watcher: Mutex<Option<Watcher>>,
+    censuses: Mutex<Censuses>,
     ticks: AtomicU64,
     files_ruled_out: AtomicUsize,
+}
+
+#[derive(Default)]
+struct Censuses {
+    /// How many calls have found events waiting.
+    era: u64,
+    /// The newest last.
+    kept: Vec<Arc<Census>>,
 }
 
 impl Default for Cache {
@@ -42,6 +53,7 @@ impl Default for Cache {
             top: Arc::default(),
             named: Mutex::new(LruCache::new(NAMED_FILES)),
             watcher: Mutex::default(),
+            censuses: Mutex::default(),
             ticks: AtomicU64::default(),
             files_ruled_out: AtomicUsize::default(),
         }
@@ -49,6 +61,19 @@ impl Default for Cache {
 }
 
 impl Cache {
+    /// Takes in the watch's events. Returns whether there is a watch and, if it had none, the era.
+    fn drain(&self) -> (bool, Option<u64>) {
+        let mut watcher = self.watcher.lock();
+        *watcher = watcher.take().or_else(Watcher::start);
+        let Some(is_calm) = watcher.as_mut().map(Watcher::drain) else { return (false, None) };
+        // The watcher stays locked, so that no other call can find a census after its event is gone.
+        let mut censuses = self.censuses.lock();
+        if !is_calm {
+            *censuses = Censuses { era: censuses.era + 1, kept: Vec::new() };
+        }
+        (true, is_calm.then_some(censuses.era))
+    }
+
     /// Visits every file's memory. Returns the bytes that directories and listings take.
     fn for_each_file(&self, mut visit: impl FnMut(&FileMemory)) -> usize {
         let mut bytes = 0;
@@ -100,6 +125,8 @@ pub struct Session {
     cache: Arc<Cache>,
     pub(super) tick: u64,
     pub(super) is_watching: bool,
+    /// The era that the call began in, unless it found events waiting.
+    calm_era: Option<u64>,
 }
 
 impl Session {
@@ -116,12 +143,32 @@ impl Session {
             return Self::begin(mode, max_bytes);
         }
         cache.budget.set_cap(max_bytes);
-        let is_watching = mode == CacheMode::Watch && {
-            let mut watcher = cache.watcher.lock();
-            *watcher = watcher.take().or_else(Watcher::start);
-            watcher.as_mut().map(Watcher::drain).is_some()
-        };
-        Some(Self { cache, tick, is_watching })
+        let (is_watching, calm_era) = if mode == CacheMode::Watch { cache.drain() } else { (false, None) };
+        Some(Self { cache, tick, is_watching, calm_era })
+    }
+
+    pub(super) fn is_calm(&self) -> bool {
+        self.calm_era.is_some()
+    }
+
+    /// A census goes unused in time for a real walk to show that its directories are not idle.
+    pub(super) fn census(&self, terms: Terms) -> Option<Arc<Census>> {
+        let is_fit =
+            |census: &&Arc<Census>| census.terms == terms && census.tick + IDLE_CALLS / 2 > self.tick;
+        self.cache.censuses.lock().kept.iter().find(is_fit).cloned()
+    }
+
+    pub(super) fn drop_census(&self, terms: Terms) {
+        self.cache.censuses.lock().kept.retain(|census| census.terms != terms);
+    }
+
+    pub(super) fn keep_census(&self, census: Arc<Census>) {
+        self.drop_census(census.terms);
+        let Censuses { era, kept } = &mut *self.cache.censuses.lock();
+        if self.calm_era == Some(*era) {
+            kept.push(census);
+            kept.drain(..kept.len().saturating_sub(CENSUSES));
+        }
     }
 
     pub fn signatures(&self) -> &Store {

@@ -1,6 +1,7 @@
 //! The file tree: walking it under ignore rules, and remembering what has not changed.
 
 mod cache;
+mod census;
 mod listing;
 mod node;
 mod place;

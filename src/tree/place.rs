@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use super::Stamp;
 use super::node::Quiet;
 use super::platform::{self, Dir};
-use super::survey::Disk;
+use super::survey::{Disk, Survey};
 use crate::request::Root;
 use crate::signature::FileMemory;
 
@@ -67,7 +67,20 @@ pub struct Found<'a> {
     pub is_ignored: bool,
 }
 
-impl Found<'_> {
+impl<'a> Found<'a> {
+    pub(super) fn listed(place: &'a Place<'a>, survey: &'a Survey, entry: usize, is_ignored: bool) -> Self {
+        let Survey { listing, disk, quiet, .. } = survey;
+        let name = Some(listing.name(&listing.entries[entry]));
+        Self {
+            place,
+            name,
+            memory: listing.memories.get(entry),
+            disk: Some(*disk),
+            quiet: *quiet,
+            is_ignored,
+        }
+    }
+
     pub fn is_named(&self) -> bool {
         self.name.is_none() && self.place.relative.is_empty()
     }

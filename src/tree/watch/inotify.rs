@@ -34,6 +34,7 @@ pub struct Watcher {
     watches: HashMap<i32, (Weak<Node>, PathBuf)>,
     limit: usize,
     is_full: bool,
+    is_calm: bool,
 }
 
 impl Watcher {
@@ -46,6 +47,7 @@ impl Watcher {
             mounts: File::open("/proc/self/mountinfo").ok()?,
             watches: HashMap::new(),
             is_full: false,
+            is_calm: true,
         })
     }
 
@@ -55,7 +57,8 @@ impl Watcher {
 
     /// Ends the quiet stretch of every directory that has had an event. The kernel queues an event before
     /// the call that caused it returns, so nothing done before this point is missed.
-    pub fn drain(&mut self) {
+    /// Returns true if nothing had happened.
+    pub fn drain(&mut self) -> bool {
         let mut mounts = [PollFd::new(&self.mounts, PollFlags::PRI)];
         let mounts_changed = poll(&mut mounts, Some(&Timespec::default())) != Ok(0);
         if !self.apply_events() || mounts_changed {
@@ -65,6 +68,7 @@ impl Watcher {
         if std::mem::take(&mut self.is_full) {
             self.unwatch(|node| node.strong_count() == 0);
         }
+        std::mem::replace(&mut self.is_calm, true)
     }
 
     /// Returns the directory's current quiet stretch, or `None` if it cannot be watched.
@@ -107,6 +111,7 @@ impl Watcher {
                 Ok(event) => event,
                 Err(error) => return is_whole && error == Errno::AGAIN,
             };
+            self.is_calm = false;
             is_whole &= !event.events().contains(ReadFlags::QUEUE_OVERFLOW);
             let (watch, name) = (
                 self.watches.get(&event.wd()),
@@ -139,6 +144,7 @@ impl Watcher {
 
     fn unwatch(&mut self, chosen: impl Fn(&Weak<Node>) -> bool) {
         for (watch, (node, _)) in self.watches.extract_if(|_, (node, _)| chosen(node)) {
+            self.is_calm = false;
             // Fails only if the kernel has already dropped the watch.
             let _ = inotify::remove_watch(&self.queue, watch);
             if let Some(node) = node.upgrade() {

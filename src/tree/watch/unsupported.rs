@@ -15,7 +15,7 @@ impl Watcher {
         match *self {}
     }
 
-    pub fn drain(&mut self) {
+    pub fn drain(&mut self) -> bool {
         match *self {}
     }
 

@@ -1,16 +1,18 @@
 //! The parallel walk: decides which files a call covers and hands them to a visitor.
 
+mod replay;
+
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 use rayon::Scope;
 
 use super::cache::Session;
-use super::listing::Entry;
+use super::census::Census;
 use super::node::Node;
 use super::place::{Found, Place};
 use super::platform::{self, Kind};
@@ -20,6 +22,7 @@ use super::tally::{LeftOut, LeftOutPlaces, Outcome, Reason, Tally};
 use crate::control::Control;
 use crate::error::Code;
 use crate::request::{Filter, Root};
+use crate::signature::Signature;
 
 const MAX_DEPTH: usize = 2048;
 /// A directory with more entries than this is shared among workers.
@@ -27,6 +30,11 @@ const BATCH: usize = 128;
 
 pub trait Visitor: Sync {
     fn file(&self, file: &Found) -> io::Result<Outcome>;
+
+    /// Whether a file with these blocks need not be visited.
+    fn rules_out(&self, _: &[Signature]) -> bool {
+        false
+    }
 
     /// Called before a directory's entries are visited.
     fn directory(&self, _: &Place) {}
@@ -61,6 +69,9 @@ pub struct Walk<'a> {
     control: &'a Control,
     tally: Mutex<Tally>,
     left_out: Option<Mutex<LeftOutPlaces<'a>>>,
+    /// The census that this walk is taking, for as long as it `is_counting`.
+    census: Mutex<Option<Census>>,
+    is_counting: AtomicBool,
 }
 
 /// A directory about to be visited, with what it takes from its parent.
@@ -83,7 +94,8 @@ struct Visit<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(selection: Selection<'a>, session: Option<&'a Session>, control: &'a Control) -> Self {
-        Self { selection, session, control, tally: Mutex::default(), left_out: None }
+        let (tally, left_out, census, is_counting) = Default::default();
+        Self { selection, session, control, tally, left_out, census, is_counting }
     }
 
     pub fn noting_left_out(self) -> Self {
@@ -93,6 +105,7 @@ impl<'a> Walk<'a> {
     pub fn run(&self, visitor: &impl Visitor) {
         let start = |root| (Place::new(root, OsString::new()), root.is_directory);
         self.run_from(self.selection.roots.iter().map(start).collect(), visitor);
+        self.keep_census(visitor);
     }
 
     /// Walks from each place, which is a directory or else a file.
@@ -158,7 +171,13 @@ impl<'a> Walk<'a> {
             Ok(surveyed) => surveyed,
             Err(error) => return self.fail(&error, at.place.shown()),
         };
+        if survey.quiet.is_none() {
+            self.abandon_census();
+        }
         let visit = Visit { other_roots: self.roots_inside(&at.place), at, survey, verdicts };
+        if visit.at.depth == 0 && self.try_census(&visit, visitor) {
+            return;
+        }
         let entries = visit.survey.listing.entries.len();
         if entries <= BATCH {
             return self.entries(scope, &visit, 0..entries, visitor);
@@ -181,6 +200,9 @@ impl<'a> Walk<'a> {
         }
         if let Some(files) = survey.rule_files(&at.place, memory) {
             self.report_unread(&files, &at.place);
+            if files.reach_outside {
+                self.abandon_census();
+            }
             at.rules = Rules::push(at.rules.take(), &at.place.real(), files);
         }
         let verdicts =
@@ -205,7 +227,8 @@ impl<'a> Walk<'a> {
         visitor: &'s impl Visitor,
     ) {
         let Visit { at, survey, .. } = visit;
-        let mut tally = Tally::default();
+        let (mut tally, mut offered, mut left_out) = (Tally::default(), Vec::new(), Vec::new());
+        let is_counting = self.is_counting.load(Relaxed);
         let way_from = |root: &'a Root| {
             Some((
                 root.shown.as_str(),
@@ -232,7 +255,9 @@ impl<'a> Walk<'a> {
                 continue;
             }
             let verdict = visit.verdicts.as_ref().map_or(Verdict::Unmentioned, |verdicts| verdicts[index]);
-            if self.leaves_out(visit, entry, verdict, &mut tally) {
+            if let Some(reason) = self.reason_to_leave_out(entry.is_hidden, verdict, &mut tally) {
+                self.note_left_out(&at.place, survey, index, reason);
+                left_out.extend(is_counting.then_some((index, reason)));
                 continue;
             }
             let is_ignored = at.is_ignored || verdict == Verdict::Ignored;
@@ -240,10 +265,8 @@ impl<'a> Walk<'a> {
                 Kind::Symlink => tally.skipped.symlink += 1,
                 Kind::Special => tally.skipped.special += 1,
                 Kind::File => {
-                    let (memory, disk, quiet) =
-                        (survey.listing.memories.get(index), Some(survey.disk), survey.quiet);
-                    let file = Found { place: &at.place, name: Some(name), memory, disk, quiet, is_ignored };
-                    self.offer(&file, visitor, &mut tally);
+                    self.offer(&Found::listed(&at.place, survey, index, is_ignored), visitor, &mut tally);
+                    offered.extend(is_counting.then_some(index));
                 }
                 Kind::Directory => {
                     let memory = self.session.zip(at.node.as_ref());
@@ -259,25 +282,32 @@ impl<'a> Walk<'a> {
                 }
             }
         }
+        if is_counting {
+            self.count(visit, &offered, left_out, &tally);
+        }
         self.add(tally);
     }
 
-    fn leaves_out(&self, visit: &Visit<'a>, entry: &Entry, verdict: Verdict, tally: &mut Tally) -> bool {
+    fn reason_to_leave_out(&self, is_hidden: bool, verdict: Verdict, tally: &mut Tally) -> Option<Reason> {
         let (reason, count) = match verdict {
             Verdict::Ignored if self.selection.ignored == Ignored::Skip => {
                 (Reason::Ignored, &mut tally.skipped.ignored)
             }
-            Verdict::Unmentioned if entry.is_hidden && !self.selection.hidden => {
+            Verdict::Unmentioned if is_hidden && !self.selection.hidden => {
                 (Reason::Hidden, &mut tally.skipped.hidden)
             }
-            _ => return false,
+            _ => return None,
         };
         *count += 1;
+        Some(reason)
+    }
+
+    fn note_left_out(&self, directory: &Place<'a>, survey: &Survey, index: usize, reason: Reason) {
+        let entry = &survey.listing.entries[index];
         if let (Some(left_out), Kind::File | Kind::Directory) = (&self.left_out, entry.kind) {
-            let place = visit.at.place.child(visit.survey.listing.name(entry));
+            let place = directory.child(survey.listing.name(entry));
             left_out.lock().push(LeftOut { place, is_directory: entry.kind == Kind::Directory, reason });
         }
-        true
     }
 
     fn offer(&self, file: &Found, visitor: &impl Visitor, tally: &mut Tally) {
@@ -299,6 +329,7 @@ impl<'a> Walk<'a> {
     }
 
     fn fail(&self, error: &io::Error, path: String) {
+        self.abandon_census();
         if platform::is_out_of_descriptors(error) {
             let message =
                 format!("The process ran out of file descriptors at {path}. Raise `ulimit -n` or retry.");
