@@ -6,7 +6,7 @@ import { fail, probe, run } from "./run.js";
 /** Says in one message everything that the build lacks. */
 export function requireToolchain() {
   const needed = /^rust-version = "(.+)"/m.exec(readFileSync(join(root, "Cargo.toml"), "utf8"))?.[1] ?? "";
-  const found = probe(["cargo", "--version"])?.split(" ")[1];
+  const found = probe(["cargo", "--version"])?.split(/\s/)[1];
   const missing = [];
   if (!found || found.localeCompare(needed, "en", { numeric: true }) < 0) {
     missing.push(
