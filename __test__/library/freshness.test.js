@@ -27,8 +27,8 @@ function rewriteInPlace(path, change) {
   execFileSync("touch", ["-r", reference, path]);
 }
 
-/** Enough files for a watched tree to get a census. */
-const padding = Object.fromEntries(numbered(520, (n) => [`padding/${n % 3}/${n}.pad`, "hay\n"]));
+/** Enough files for a directory to be shared among workers. */
+const padding = Object.fromEntries(numbered(300, (n) => [`padding/${n % 2}/${n}.pad`, "hay\n"]));
 
 function randomChange(random, cwd) {
   const entries = fs
@@ -105,7 +105,7 @@ for (const cache of ["verify", "watch"]) {
       assert.equal(watchedDirectories > 0, cache === "watch" && process.platform === "linux");
     });
 
-    test("a large tree that has been still gives the same replies, and then shows each change", async () => {
+    test("a tree that has been still gives the same replies, and then shows each change", async () => {
       const root = write(join(tree(), "root"), {
         ...padding,
         "a/b/c.txt": "hay\n",
@@ -131,6 +131,19 @@ for (const cache of ["verify", "watch"]) {
             assert.deepEqual({ ...(await search({ ...request, cache })), cursor }, { ...expected, cursor });
           }
         }
+      }
+    });
+
+    test("a pattern that needs a letter outside ASCII reads no ASCII file", async () => {
+      const cwd = tree({ ...padding, "han.txt": "内核\n", "accent.txt": "é\n" });
+      await warm({ cwd, cache });
+      for (const [pattern, path] of [
+        ["\\p{Han}", "han.txt"],
+        ["é", "accent.txt"],
+      ]) {
+        const before = stats().cache.filesRuledOut;
+        assert.deepEqual(await find(cwd, pattern), [path]);
+        assert.equal(stats().cache.filesRuledOut - before, Object.keys(padding).length);
       }
     });
 

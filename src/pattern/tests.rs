@@ -41,7 +41,7 @@ const PIECES: [&[u8]; 22] = [
     "٣".as_bytes(),
     "😀".as_bytes(),
 ];
-const ATOMS: [&str; 28] = [
+const ATOMS: [&str; 30] = [
     "ask",
     "ASK",
     "k",
@@ -70,6 +70,8 @@ const ATOMS: [&str; 28] = [
     r"\r",
     r"(?-u:\xE9)",
     r"(?-u:\w)",
+    r"[^\x00-\x7F]",
+    r"(?-u:[\x80-\xFF])",
 ];
 
 fn texts() -> impl Strategy<Value = Vec<u8>> {

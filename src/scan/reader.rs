@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io;
 use std::ops::{ControlFlow, Range};
 
+use aligned_vec::{AVec, ConstAlign};
+
 use crate::control::Control;
 use crate::tree::platform;
 
@@ -15,21 +17,25 @@ const CHUNK_BYTES: usize = 256 << 10;
 /// The most that is held at once: one line, or a file that must be searched whole.
 pub const MAX_HELD_BYTES: usize = 128 << 20;
 
+/// AMD's Zen 3 copies several times slower to an address just past a page's start, which is where
+/// `malloc` puts a large buffer.
+type Buffer = AVec<u8, ConstAlign<ALIGNMENT>>;
+const ALIGNMENT: usize = 64;
+
 thread_local! {
-    static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+    static SPARE: Cell<Option<Buffer>> = const { Cell::new(None) };
 }
 
 pub struct Reader<'a> {
     file: &'a File,
     control: &'a Control,
-    buffer: Vec<u8>,
+    buffer: Buffer,
     filled: usize,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(file: &'a File, control: &'a Control) -> Self {
-        let buffer =
-            Some(SPARE.take()).filter(|spare| !spare.is_empty()).unwrap_or_else(|| vec![0; CHUNK_BYTES]);
+        let buffer = SPARE.take().unwrap_or_else(|| Buffer::with_capacity(ALIGNMENT, CHUNK_BYTES));
         Self { file, control, buffer, filled: 0 }
     }
 
@@ -124,7 +130,7 @@ impl<'a> Reader<'a> {
 
     fn grow_to(&mut self, length: usize) -> io::Result<()> {
         if length > self.buffer.len() {
-            self.buffer.try_reserve(length - self.buffer.len())?;
+            self.buffer.try_reserve(length - self.buffer.len()).map_err(|_| io::ErrorKind::OutOfMemory)?;
             self.buffer.resize(length, 0);
         }
         Ok(())
@@ -134,7 +140,7 @@ impl<'a> Reader<'a> {
 impl Drop for Reader<'_> {
     fn drop(&mut self) {
         if self.buffer.capacity() <= 4 * CHUNK_BYTES {
-            SPARE.set(std::mem::take(&mut self.buffer));
+            SPARE.set(Some(std::mem::replace(&mut self.buffer, Buffer::new(ALIGNMENT))));
         }
     }
 }

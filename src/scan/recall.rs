@@ -9,7 +9,7 @@ use crate::tree::{Found, Outcome, Quiet, Stamp};
 
 /// How much of a tree, in percent, is signed after each search that reads it. The first only scans,
 /// in case there is no second. Later ones sign more, as they have less left to read.
-const SIGNED_AFTER: [u64; 5] = [0, 12, 34, 64, 100];
+const SIGNED_AFTER: [u64; 5] = [0, 17, 39, 67, 100];
 /// A larger file is signed in those same shares. A smaller one waits for its turn and is signed whole.
 const SIGNED_WHOLE: u64 = 8 << 20;
 

@@ -16,6 +16,9 @@ pub const FOLD: u8 = 0x20;
 pub struct Gram(u32);
 
 impl Gram {
+    /// Stands for any byte outside ASCII, and has the first bit to itself. No real gram hashes to zero.
+    pub const NOT_ASCII: Self = Self(0);
+
     #[inline(always)]
     pub fn three(bytes: u32) -> Self {
         Self(((bytes | u32::from_ne_bytes([FOLD; 4])) & 0x00FF_FFFF).wrapping_mul(0x85EB_CA6B))
@@ -28,7 +31,7 @@ impl Gram {
 
     #[inline(always)]
     pub fn bit(self, units: u32) -> u32 {
-        ((self.0 >> 12).wrapping_mul(units)) >> 12
+        ((self.0 >> 12).wrapping_mul(units) >> 12).max(u32::from(self != Self::NOT_ASCII))
     }
 }
 
@@ -40,6 +43,7 @@ pub fn sign(text: &[u8], units: u32) -> Box<[u64]> {
     MARKS.with_borrow_mut(|marks| {
         mark_grams(text, units, marks.as_mut_slice().try_into().expect("allocated at this size"));
         let marks = &mut marks[..units as usize * UNIT_BITS];
+        marks[Gram::NOT_ASCII.bit(units) as usize] = u8::from(!text.is_ascii());
         let words = marks.as_chunks::<64>().0.iter().map(pack).collect();
         marks.fill(0);
         words
@@ -58,9 +62,12 @@ fn mark_grams(text: &[u8], units: u32, marks: &mut [u8; MAX_BITS]) {
                 *three = Gram::three(word).bit(units);
                 *four = Gram::four(word).bit(units);
             }
-            for (three, four) in threes[..words.len()].iter().zip(&fours[..words.len()]) {
-                marks[*three as usize % MAX_BITS] = 1;
-                marks[*four as usize % MAX_BITS] = 1;
+            for bits in [threes, fours] {
+                // Loading four places before any store is a tenth faster.
+                let (groups, rest) = bits[..words.len()].as_chunks::<4>();
+                let mut mark = |bit: u32| marks[bit as usize % MAX_BITS] = 1;
+                groups.iter().for_each(|&group| group.into_iter().for_each(&mut mark));
+                rest.iter().copied().for_each(mark);
             }
         }
     }

@@ -106,7 +106,7 @@ impl Planner {
                     self.steps += tails.len() * members.len();
                     extend(tails, members)
                 }
-                None => give_up(tails),
+                None => Plan::all([give_up(tails)].into_iter().chain(beyond_ascii(lacks_ascii(class)))),
             },
             HirKind::Capture(capture) => self.visit(&capture.sub, tails),
             HirKind::Concat(parts) => Plan::all(parts.iter().map(|part| self.visit(part, tails))),
@@ -167,6 +167,17 @@ fn members(class: &Class) -> Option<Vec<Vec<u8>>> {
     (1..=MAX_CLASS).contains(&members.len()).then_some(members)
 }
 
+fn lacks_ascii(class: &Class) -> bool {
+    match class {
+        Class::Unicode(class) => class.iter().all(|range| !range.start().is_ascii()),
+        Class::Bytes(class) => class.iter().all(|range| !range.start().is_ascii()),
+    }
+}
+
+fn beyond_ascii(is_required: bool) -> Option<Plan> {
+    is_required.then_some(Plan::Has(Gram::NOT_ASCII))
+}
+
 /// Appends one of `choices` to the text, and requires the grams that this completes.
 fn extend(tails: &mut Tails, mut choices: Vec<Vec<u8>>) -> Plan {
     // Blocks are cut at line ends, and a multiline search reads CRLF as LF: no gram may span either.
@@ -182,7 +193,8 @@ fn extend(tails: &mut Tails, mut choices: Vec<Vec<u8>>) -> Plan {
     for tail in std::mem::take(tails) {
         for choice in &choices {
             let text = [tail.as_slice(), choice].concat();
-            options.push(Plan::all((tail.len()..text.len()).flat_map(|last| grams_ending(&text[..=last]))));
+            let grams = (tail.len()..text.len()).flat_map(|last| grams_ending(&text[..=last]));
+            options.push(Plan::all(grams.chain(beyond_ascii(!choice.is_ascii()))));
             tails.push(text[text.len().saturating_sub(3)..].to_vec());
         }
     }

@@ -40,12 +40,15 @@ impl Signature {
         cost(self.slab.units)
     }
 
-    fn has(&self, gram: Gram) -> bool {
-        let bit = gram.bit(self.slab.units) as usize;
+    /// Gives 1 for a gram that the block may have, and 0 otherwise. It holds the slab's lock.
+    fn probe(&self) -> impl Fn(Gram) -> u64 {
         let filling = self.slab.filling.read();
-        match self.slab.sliced.get() {
-            Some(words) => words[bit] >> self.lane & 1 == 1,
-            None => filling.0[self.lane as usize][bit / 64] >> (bit % 64) & 1 == 1,
+        move |gram| {
+            let bit = gram.bit(self.slab.units) as usize;
+            match self.slab.sliced.get() {
+                Some(words) => words[bit] >> self.lane & 1,
+                None => filling.0[self.lane as usize][bit / 64] >> (bit % 64) & 1,
+            }
         }
     }
 }
@@ -172,7 +175,8 @@ impl Sieve<'_> {
         match blocks {
             [only] => self.may_match(&only.signature),
             _ => {
-                self.plan.evaluate(1, &|gram| blocks.iter().any(|block| block.signature.has(gram)).into())
+                self.plan
+                    .evaluate(1, &|gram| blocks.iter().any(|block| block.signature.probe()(gram) == 1).into())
                     == 1
             }
         }
@@ -185,7 +189,7 @@ impl Sieve<'_> {
                 let probe = |gram: Gram| words[gram.bit(slab.units) as usize];
                 verdict.get_or_init(|| self.plan.evaluate(u64::MAX, &probe)) >> signature.lane & 1 == 1
             }
-            None => self.plan.evaluate(1, &|gram| signature.has(gram).into()) == 1,
+            None => self.plan.evaluate(1, &signature.probe()) == 1,
         }
     }
 }

@@ -10,8 +10,6 @@ use crate::tree::census::{Batch, Census, Terms};
 use crate::tree::place::{Found, Place};
 use crate::tree::tally::{Outcome, Reason, Tally};
 
-/// A smaller tree is walked in a few dozen microseconds.
-const MIN_FILES: usize = 512;
 const BATCHES_IN_TASK: usize = 32;
 
 impl<'a> Walk<'a> {
@@ -109,7 +107,6 @@ impl<'a> Walk<'a> {
         let is_whole = self.is_counting.swap(false, Relaxed) && !self.is_over(visitor);
         if let Some((mut census, session)) = self.census.lock().take().zip(self.session)
             && is_whole
-            && census.files.len() >= MIN_FILES
         {
             census.files.shrink_to_fit();
             census.signatures.shrink_to_fit();
