@@ -21,12 +21,11 @@ import { fetchTree, TREE_NAMES } from "./trees.js";
 const script = (name, ...args) =>
   execFileSync(process.execPath, [fileURLToPath(new URL(name, import.meta.url)), ...args], { stdio: "inherit" });
 
-const FOR_EACH_TREE = { classes, filling, options, calls };
+const FOR_EACH_TREE = { classes, filling, options, calls, scale };
 const FOR_ALL = {
   tools: (trees) => script("tools.js", ...trees.map((tree) => tree.cwd)),
   extremes: ([tree]) => extremes(tree),
   shell: () => script("shell.js"),
-  scale: ([tree]) => scale(tree),
 };
 const PARTS = Object.keys({ ...FOR_EACH_TREE, ...FOR_ALL });
 

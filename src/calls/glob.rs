@@ -1,6 +1,7 @@
+use std::cell::RefCell;
 use std::io;
 
-use parking_lot::Mutex;
+use thread_local::ThreadLocal;
 
 use crate::api::{GlobOptions, GlobResult};
 use crate::assist::arguments::{outside_directories, split_paths, tidy_globs};
@@ -39,17 +40,19 @@ pub fn glob(options: GlobOptions, control: &Control) -> Result<GlobResult> {
     let (walk, lister) = (Walk::new(selection, session.as_ref(), control), Lister::default());
     walk.run(&lister);
     control.check()?;
-    Ok(file_list(lister.0.into_inner(), limit, &walk.finish().0, &options))
+    let files = lister.0.into_iter().flat_map(RefCell::into_inner).collect();
+    Ok(file_list(files, limit, &walk.finish().0, &options))
 }
 
+/// A list for each worker, so that they do not wait on each other.
 #[derive(Default)]
-struct Lister(Mutex<Vec<ListedFile>>);
+struct Lister(ThreadLocal<RefCell<Vec<ListedFile>>>);
 
 impl Visitor for Lister {
     fn file(&self, file: &Found) -> io::Result<Outcome> {
         let listed =
             ListedFile { modified: file.stamp()?.modified, path: file.shown(), is_ignored: file.is_ignored };
-        self.0.lock().push(listed);
+        self.0.get_or_default().borrow_mut().push(listed);
         Ok(Outcome::Read)
     }
 }

@@ -10,7 +10,8 @@ use crate::tree::census::{Batch, Census, Terms};
 use crate::tree::place::{Found, Place};
 use crate::tree::tally::{Outcome, Reason, Tally};
 
-const BATCHES_IN_TASK: usize = 32;
+/// Enough that no worker is left with a long task while the others idle.
+const TASKS_FOR_THREAD: usize = 32;
 
 impl<'a> Walk<'a> {
     /// Returns true if a census of this root has served for the walk. If not, one may now be under way.
@@ -37,7 +38,8 @@ impl<'a> Walk<'a> {
             return false;
         };
         let is_behind = AtomicBool::new(false);
-        census.batches.par_chunks(BATCHES_IN_TASK).for_each(|batches| {
+        let task = 1 + census.batches.len() / (TASKS_FOR_THREAD * rayon::current_num_threads());
+        census.batches.par_chunks(task).with_max_len(1).for_each(|batches| {
             let mut tally = Tally::default();
             for batch in batches.iter().take_while(|_| !self.is_over(visitor)) {
                 self.replay(&census, batch, &root.at.place, visitor, &mut tally, &is_behind);
