@@ -51,7 +51,7 @@ for (const tree of trees) {
   const title = `${basename(tree.cwd)}: ${count(tree.files)} files, ${megabytes(tree.bytes)}`;
   console.log(`## ${title}\n`);
   for (const part of chosen.filter((part) => part in FOR_EACH_TREE)) {
-    const ms = FOR_EACH_TREE[part](tree);
+    const ms = await FOR_EACH_TREE[part](tree);
     if (part === "classes") charted.push({ title, ms });
   }
 }
