@@ -5,8 +5,10 @@
 
 use std::ffi::OsString;
 use std::ops::Range;
+use std::path::PathBuf;
 
 use super::node::Quiet;
+use super::rules::{MARKERS, RuleFiles};
 use super::survey::Survey;
 use super::tally::{Reason, Tally};
 use crate::budget::Charge;
@@ -29,6 +31,7 @@ pub struct Census {
     pub batches: Vec<Batch>,
     pub files: Vec<File>,
     pub signatures: Vec<Signature>,
+    pub unwatched_rules: Vec<UnwatchedRules>,
     /// Of everything that is not in `files`.
     pub tally: Tally,
     pub charge: Option<Charge>,
@@ -48,10 +51,24 @@ pub struct File {
     pub signatures: Option<Range<u32>>,
 }
 
+/// A directory whose rules can change with no event, such as a submodule. Each call reads them again.
+pub struct UnwatchedRules {
+    pub directory: PathBuf,
+    pub markers: [bool; MARKERS.len()],
+    pub digest: u64,
+}
+
+impl UnwatchedRules {
+    pub fn are_unchanged(&self) -> bool {
+        let files = RuleFiles::read(&self.directory, self.markers);
+        files.digest == self.digest && files.problems.is_empty()
+    }
+}
+
 impl Census {
     pub fn new(terms: Terms, tick: u64) -> Self {
-        let (batches, files, signatures, tally) = Default::default();
-        Self { terms, tick, batches, files, signatures, tally, charge: None }
+        let (batches, files, signatures, unwatched_rules, tally) = Default::default();
+        Self { terms, tick, batches, files, signatures, unwatched_rules, tally, charge: None }
     }
 
     /// `tally` is the batch's own, and `offered` are the files that it gave to the visitor.
@@ -86,7 +103,9 @@ impl Census {
 
     pub fn bytes(&self) -> usize {
         let batch = |batch: &Batch| size_of::<Batch>() + batch.relative.len() + size_of_val(&*batch.left_out);
+        let rules = |rules: &UnwatchedRules| size_of_val(rules) + rules.directory.capacity();
         self.batches.iter().map(batch).sum::<usize>()
+            + self.unwatched_rules.iter().map(rules).sum::<usize>()
             + size_of_val(&*self.files)
             + size_of_val(&*self.signatures)
     }

@@ -24,7 +24,7 @@ const MAX_FILE_BYTES: u64 = 4 << 20;
 pub struct RuleFiles {
     texts: [Vec<u8>; SOURCES],
     is_repository: bool,
-    digest: u64,
+    pub digest: u64,
     /// Some of the rules live where a watch on this directory would not see them change.
     pub reach_outside: bool,
     pub problems: Vec<(PathBuf, io::Error)>,

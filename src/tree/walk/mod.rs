@@ -201,7 +201,7 @@ impl<'a> Walk<'a> {
         if let Some(files) = survey.rule_files(&at.place, memory) {
             self.report_unread(&files, &at.place);
             if files.reach_outside {
-                self.abandon_census();
+                self.count_unwatched_rules(&at.place, &survey, &files);
             }
             at.rules = Rules::push(at.rules.take(), &at.place.real(), files);
         }

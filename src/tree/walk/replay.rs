@@ -6,8 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::{Ignored, Visit, Visitor, Walk};
-use crate::tree::census::{Batch, Census, Terms};
+use crate::tree::census::{Batch, Census, Terms, UnwatchedRules};
 use crate::tree::place::{Found, Place};
+use crate::tree::rules::RuleFiles;
+use crate::tree::survey::Survey;
 use crate::tree::tally::{Outcome, Reason, Tally};
 
 /// Enough that no worker is left with a long task while the others idle.
@@ -31,7 +33,9 @@ impl<'a> Walk<'a> {
             hidden: selection.hidden,
             reads_ignore_files: selection.ignored == Ignored::Skip,
         };
-        let Some(census) = session.census(terms) else {
+        let holds =
+            |census: &Arc<Census>| census.unwatched_rules.par_iter().all(UnwatchedRules::are_unchanged);
+        let Some(census) = session.census(terms).filter(holds) else {
             // While files keep changing, a census would be out of date before it was used.
             self.is_counting.store(session.is_calm(), Relaxed);
             *self.census.lock() = session.is_calm().then(|| Census::new(terms, session.tick));
@@ -97,6 +101,13 @@ impl<'a> Walk<'a> {
         };
         if let Some(census) = &mut *self.census.lock() {
             census.add(batch, offered, tally);
+        }
+    }
+
+    pub(super) fn count_unwatched_rules(&self, place: &Place, survey: &Survey, files: &RuleFiles) {
+        if let Some(census) = &mut *self.census.lock() {
+            let (directory, markers) = (place.real(), survey.listing.markers);
+            census.unwatched_rules.push(UnwatchedRules { directory, markers, digest: files.digest });
         }
     }
 
