@@ -34,6 +34,7 @@ pub struct Census {
     pub unwatched_rules: Vec<UnwatchedRules>,
     /// Of everything that is not in `files`.
     pub tally: Tally,
+    /// `None` for one that could not be completed or paid for. It is kept empty, so that later calls do not try.
     pub charge: Option<Charge>,
 }
 

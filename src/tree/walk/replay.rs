@@ -41,6 +41,9 @@ impl<'a> Walk<'a> {
             *self.census.lock() = session.is_calm().then(|| Census::new(terms, session.tick));
             return false;
         };
+        if census.charge.is_none() {
+            return false;
+        }
         let is_behind = AtomicBool::new(false);
         let task = 1 + census.batches.len() / (TASKS_FOR_THREAD * rayon::current_num_threads());
         census.batches.par_chunks(task).with_max_len(1).for_each(|batches| {
@@ -117,16 +120,17 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn keep_census(&self, visitor: &impl Visitor) {
-        let is_whole = self.is_counting.swap(false, Relaxed) && !self.is_over(visitor);
-        if let Some((mut census, session)) = self.census.lock().take().zip(self.session)
-            && is_whole
-        {
-            census.files.shrink_to_fit();
-            census.signatures.shrink_to_fit();
-            census.charge = session.budget().charge(census.bytes());
-            if census.charge.is_some() {
-                session.keep_census(Arc::new(census));
-            }
+        let is_whole = self.is_counting.swap(false, Relaxed);
+        let Some((mut census, session)) = self.census.lock().take().zip(self.session) else { return };
+        if self.is_over(visitor) {
+            return;
         }
+        census.files.shrink_to_fit();
+        census.signatures.shrink_to_fit();
+        census.charge = is_whole.then(|| session.budget().charge(census.bytes())).flatten();
+        if census.charge.is_none() {
+            census = Census::new(census.terms, census.tick);
+        }
+        session.keep_census(Arc::new(census));
     }
 }
