@@ -19,6 +19,7 @@ pub enum Plan {
 }
 
 const NOTHING: Plan = Plan::All(Vec::new());
+const NOT_ASCII: Plan = Plan::Has(Gram::NOT_ASCII);
 
 impl Plan {
     /// The plan for text in which each of `parts` matches somewhere.
@@ -106,7 +107,10 @@ impl Planner {
                     self.steps += tails.len() * members.len();
                     extend(tails, members)
                 }
-                None => Plan::all([give_up(tails)].into_iter().chain(beyond_ascii(lacks_ascii(class)))),
+                None => {
+                    *tails = unknown();
+                    if lacks_ascii(class) { NOT_ASCII } else { NOTHING }
+                }
             },
             HirKind::Capture(capture) => self.visit(&capture.sub, tails),
             HirKind::Concat(parts) => Plan::all(parts.iter().map(|part| self.visit(part, tails))),
@@ -174,10 +178,6 @@ fn lacks_ascii(class: &Class) -> bool {
     }
 }
 
-fn beyond_ascii(is_required: bool) -> Option<Plan> {
-    is_required.then_some(Plan::Has(Gram::NOT_ASCII))
-}
-
 /// Appends one of `choices` to the text, and requires the grams that this completes.
 fn extend(tails: &mut Tails, mut choices: Vec<Vec<u8>>) -> Plan {
     // Blocks are cut at line ends, and a multiline search reads CRLF as LF: no gram may span either.
@@ -194,7 +194,7 @@ fn extend(tails: &mut Tails, mut choices: Vec<Vec<u8>>) -> Plan {
         for choice in &choices {
             let text = [tail.as_slice(), choice].concat();
             let grams = (tail.len()..text.len()).flat_map(|last| grams_ending(&text[..=last]));
-            options.push(Plan::all(grams.chain(beyond_ascii(!choice.is_ascii()))));
+            options.push(Plan::all(grams.chain((!choice.is_ascii()).then_some(NOT_ASCII))));
             tails.push(text[text.len().saturating_sub(3)..].to_vec());
         }
     }

@@ -125,9 +125,11 @@ impl<'a> Walk<'a> {
         if self.is_over(visitor) {
             return;
         }
-        census.files.shrink_to_fit();
-        census.signatures.shrink_to_fit();
-        census.charge = is_whole.then(|| session.budget().charge(census.bytes())).flatten();
+        if is_whole {
+            census.files.shrink_to_fit();
+            census.signatures.shrink_to_fit();
+            census.charge = session.budget().charge(census.bytes());
+        }
         if census.charge.is_none() {
             census = Census::new(census.terms, census.tick);
         }
