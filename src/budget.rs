@@ -35,8 +35,12 @@ impl Budget {
     pub fn charge(self: &Arc<Self>, bytes: usize) -> Option<Charge> {
         let cap = self.cap.load(Relaxed);
         let add = |used: usize| (used + bytes <= cap).then_some(used + bytes);
-        (self.has_room(bytes) && self.used.fetch_update(Relaxed, Relaxed, add).is_ok())
-            .then(|| Charge { budget: self.clone(), bytes })
+        (self.has_room(bytes) && self.used.fetch_update(Relaxed, Relaxed, add).is_ok()).then(|| {
+            Charge {
+                budget: self.clone(),
+                bytes,
+            }
+        })
     }
 
     /// Whether anything was refused room since this was last asked.

@@ -28,6 +28,8 @@ impl Control {
     }
 
     pub fn check(&self) -> Result<()> {
-        self.failure.get().map_or(Ok(()), |reason| Err(reason.clone()))
+        self.failure
+            .get()
+            .map_or(Ok(()), |reason| Err(reason.clone()))
     }
 }

@@ -21,7 +21,10 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl Code {
     pub fn because(self, message: impl Into<String>) -> Error {
-        Error { code: self, message: message.into() }
+        Error {
+            code: self,
+            message: message.into(),
+        }
     }
 
     pub fn name(self) -> &'static str {
@@ -39,5 +42,10 @@ impl Code {
 
 /// An I/O error's cause, without the "(os error 13)" that helps no reader.
 pub fn describe(error: &std::io::Error) -> String {
-    error.to_string().split(" (os error").next().unwrap_or_default().to_owned()
+    error
+        .to_string()
+        .split(" (os error")
+        .next()
+        .unwrap_or_default()
+        .to_owned()
 }

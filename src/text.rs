@@ -19,7 +19,10 @@ pub fn is_binary(head: &[u8]) -> bool {
 
 /// Drops a BOM and turns UTF-16 into UTF-8. Other bytes pass as they are.
 pub fn decoder(bytes: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(bytes)
 }
 
 /// [`decoder`] for bytes in memory, without a copy where none is needed.
@@ -52,5 +55,7 @@ pub fn count_newlines(text: &[u8]) -> usize {
 
 /// The length of valid UTF-8 as JavaScript counts it.
 pub fn utf16_len(utf8: &[u8]) -> usize {
-    utf8.iter().map(|&byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0)).sum()
+    utf8.iter()
+        .map(|&byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0))
+        .sum()
 }

@@ -16,12 +16,16 @@ const MAX_THREADS: usize = 12;
 static IDLE: Mutex<Vec<ThreadPool>> = Mutex::new(Vec::new());
 
 /// Runs `work` on a pool, which its parallel parts then share. A panic becomes an error.
-pub async fn run<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+pub async fn run<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
     let idle = IDLE.lock().pop();
     let pool = idle.map_or_else(start, Ok)?;
     let (sender, receiver) = oneshot::channel();
     pool.spawn(|| _ = sender.send(catch_unwind(AssertUnwindSafe(work))));
-    let outcome = receiver.await.unwrap_or_else(|lost| Err(Box::new(lost.to_string())));
+    let outcome = receiver
+        .await
+        .unwrap_or_else(|lost| Err(Box::new(lost.to_string())));
     IDLE.lock().push(pool);
     outcome.map_err(internal_error)?
 }
@@ -33,17 +37,26 @@ pub fn prepare() {
 
 fn start() -> Result<ThreadPool> {
     ThreadPoolBuilder::new()
-        .num_threads(std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)))
+        .num_threads(
+            std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)),
+        )
         .stack_size(8 << 20)
         .thread_name(|_| "signal-grep".to_owned())
         // Without a handler, a panic in a detached task would abort the host.
         .panic_handler(drop)
         .build()
-        .map_err(|error| Code::Failed.because(format!("Could not start worker threads: {error}. Retry.")))
+        .map_err(|error| {
+            Code::Failed.because(format!("Could not start worker threads: {error}. Retry."))
+        })
 }
 
 fn internal_error(panic: Box<dyn Any + Send>) -> Error {
-    let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+    let cause = panic
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or(panic.downcast_ref().copied());
     let cause = cause.unwrap_or("unknown cause");
-    Code::Failed.because(format!("Signal Grep hit an internal error; please report it: {cause}"))
+    Code::Failed.because(format!(
+        "Signal Grep hit an internal error; please report it: {cause}"
+    ))
 }

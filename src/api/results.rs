@@ -20,7 +20,9 @@ pub struct Page {
     pub total_files: usize,
     /// False when the search stopped early, or kept only some of its matches.
     pub complete: bool,
-    #[napi(ts_type = "'SEARCH_RAW_OUTPUT_OVERFLOW' | 'SEARCH_MATCH_LIMIT' | 'SEARCH_STOPPED_EARLY'")]
+    #[napi(
+        ts_type = "'SEARCH_RAW_OUTPUT_OVERFLOW' | 'SEARCH_MATCH_LIMIT' | 'SEARCH_STOPPED_EARLY'"
+    )]
     pub partial_reason: Option<&'static str>,
     /// The files on this page, each with its count in the whole search.
     pub files: Vec<FileCount>,

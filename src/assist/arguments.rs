@@ -14,16 +14,25 @@ pub fn tidy_scope(options: &mut SearchOptions, bounds: &Bounds) {
         .iter()
         .flat_map(|path| split_paths(path, bounds))
         .collect();
-    let (patterns, mut paths): (Vec<_>, Vec<_>) = given.into_iter().partition(|path| is_glob(path, bounds));
+    let (patterns, mut paths): (Vec<_>, Vec<_>) =
+        given.into_iter().partition(|path| is_glob(path, bounds));
     let patterns = tidy_globs(&patterns, bounds);
-    let (narrowing, excluding): (Vec<_>, Vec<_>) =
-        patterns.into_iter().partition(|glob| !glob.starts_with('!'));
+    let (narrowing, excluding): (Vec<_>, Vec<_>) = patterns
+        .into_iter()
+        .partition(|glob| !glob.starts_with('!'));
     if paths.is_empty() && globs.iter().all(|glob| glob.starts_with('!')) {
         // Searching from each glob's own directory lets it name one that is ignored, or outside cwd.
-        paths = narrowing.iter().map(|glob| literal_directory(glob).to_owned()).collect();
+        paths = narrowing
+            .iter()
+            .map(|glob| literal_directory(glob).to_owned())
+            .collect();
         for glob in narrowing {
             // As in a shell, it starts at cwd and may stand for directories.
-            let glob = if glob.contains('/') { bounds.anchor(&glob) } else { glob };
+            let glob = if glob.contains('/') {
+                bounds.anchor(&glob)
+            } else {
+                glob
+            };
             globs.extend([format!("{glob}/"), glob]);
         }
     } else {
@@ -35,11 +44,20 @@ pub fn tidy_scope(options: &mut SearchOptions, bounds: &Bounds) {
         paths = outside_directories(&globs, bounds);
     }
     let types = Strings::list(&options.file_type);
-    let types =
-        types.iter().flat_map(|names| names.split([',', '|', ' '])).map(|name| name.trim_matches(QUOTES));
-    options.file_type =
-        Some(Strings::Many(types.filter(|name| !name.is_empty()).map(str::to_owned).collect()));
-    options.exclude = Some(Strings::Many(tidy_globs(&Strings::list(&options.exclude), bounds)));
+    let types = types
+        .iter()
+        .flat_map(|names| names.split([',', '|', ' ']))
+        .map(|name| name.trim_matches(QUOTES));
+    options.file_type = Some(Strings::Many(
+        types
+            .filter(|name| !name.is_empty())
+            .map(str::to_owned)
+            .collect(),
+    ));
+    options.exclude = Some(Strings::Many(tidy_globs(
+        &Strings::list(&options.exclude),
+        bounds,
+    )));
     (options.glob, options.path, options.paths) = (Some(Strings::Many(globs)), None, Some(paths));
 }
 
@@ -49,7 +67,12 @@ pub fn outside_directories(globs: &[String], bounds: &Bounds) -> Vec<String> {
         let directory = bounds.resolve(literal_directory(glob)).ok()?.shown;
         (directory.starts_with("../") || Path::new(&directory).is_absolute()).then_some(directory)
     };
-    globs.iter().filter(|glob| !glob.starts_with('!')).map(outside).collect::<Option<_>>().unwrap_or_default()
+    globs
+        .iter()
+        .filter(|glob| !glob.starts_with('!'))
+        .map(outside)
+        .collect::<Option<_>>()
+        .unwrap_or_default()
 }
 
 pub fn is_glob(path: &str, bounds: &Bounds) -> bool {
@@ -69,12 +92,18 @@ pub fn tidy_path(path: &str, bounds: &Bounds) -> String {
     }
     let path = path.trim().trim_matches(QUOTES);
     // `@types/node` is a real name.
-    let path = path.strip_prefix('@').filter(|_| !bounds.exists(path)).unwrap_or(path);
+    let path = path
+        .strip_prefix('@')
+        .filter(|_| !bounds.exists(path))
+        .unwrap_or(path);
     let from_url = url::Url::parse(path)
         .ok()
         .filter(|url| url.scheme() == "file")
         .and_then(|url| url.to_file_path().ok());
-    from_url.unwrap_or_else(|| expand_home(Path::new(path))).to_string_lossy().into_owned()
+    from_url
+        .unwrap_or_else(|| expand_home(Path::new(path)))
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// `src tests` or `src,tests`, where that is no path but its parts are.
@@ -84,9 +113,14 @@ pub fn split_paths(path: &str, bounds: &Bounds) -> Vec<String> {
         return Vec::new();
     }
     if !bounds.exists(&whole) {
-        let parts: Vec<_> =
-            split_outside_braces(path, &[',', ' ']).map(|part| tidy_path(part, bounds)).collect();
-        if !parts.is_empty() && parts.iter().all(|part| bounds.exists(part) || is_glob(part, bounds)) {
+        let parts: Vec<_> = split_outside_braces(path, &[',', ' '])
+            .map(|part| tidy_path(part, bounds))
+            .collect();
+        if !parts.is_empty()
+            && parts
+                .iter()
+                .all(|part| bounds.exists(part) || is_glob(part, bounds))
+        {
             return parts;
         }
     }
@@ -103,14 +137,21 @@ pub fn tidy_globs(globs: &[String], bounds: &Bounds) -> Vec<String> {
         let is_spaced_list = split_outside_braces(glob, &[' ']).all(|part| part.contains('*'));
         for part in split_outside_braces(glob, if is_spaced_list { &[',', ' '] } else { &[','] }) {
             let part = part.trim().trim_matches(QUOTES);
-            let part = if part.starts_with("~/") { tidy_path(part, bounds) } else { part.to_owned() };
+            let part = if part.starts_with("~/") {
+                tidy_path(part, bounds)
+            } else {
+                part.to_owned()
+            };
             tidied.extend(Some(part).filter(|part| !part.is_empty()));
         }
     }
     tidied
 }
 
-fn split_outside_braces<'a>(text: &'a str, separators: &'a [char]) -> impl Iterator<Item = &'a str> {
+fn split_outside_braces<'a>(
+    text: &'a str,
+    separators: &'a [char],
+) -> impl Iterator<Item = &'a str> {
     let mut depth = 0usize;
     let is_separator = move |letter| {
         match letter {

@@ -59,19 +59,37 @@ pub fn surroundings(matches: &Matches, control: &Control) -> Vec<Surrounding> {
         let outline = outline(file, control);
         let around = |(index, line): (usize, &Line)| {
             let symbol = outline.as_ref()?.parsed()?.enclosing(line.number)?.clone();
-            Some(Surrounding { index, symbol, is_shown: false })
+            Some(Surrounding {
+                index,
+                symbol,
+                is_shown: false,
+            })
         };
-        (file.first_index..).zip(&file.lines[..file.kept]).filter_map(around).collect::<Vec<_>>()
+        (file.first_index..)
+            .zip(&file.lines[..file.kept])
+            .filter_map(around)
+            .collect::<Vec<_>>()
     };
     matches.files.par_iter().flat_map_iter(in_file).collect()
 }
 
-pub fn definitions<'a>(reading: &Reading, matches: &'a Matches, control: &Control) -> Vec<Definition> {
-    let Some(name) = name_in(&reading.source) else { return Vec::new() };
-    let is_name =
-        |other: &str| other == name || (reading.pattern.ignores_case && other.eq_ignore_ascii_case(name));
+pub fn definitions<'a>(
+    reading: &Reading,
+    matches: &'a Matches,
+    control: &Control,
+) -> Vec<Definition> {
+    let Some(name) = name_in(&reading.source) else {
+        return Vec::new();
+    };
+    let is_name = |other: &str| {
+        other == name || (reading.pattern.ignores_case && other.eq_ignore_ascii_case(name))
+    };
     let promise = |file: &'a FileMatches| {
-        let strength = file.lines.iter().map(|line| definition_strength(&line.text, name)).max()?;
+        let strength = file
+            .lines
+            .iter()
+            .map(|line| definition_strength(&line.text, name))
+            .max()?;
         (strength > 0 && has_parser(file.path.as_ref()))
             .then(|| (is_test(&file.path), std::cmp::Reverse(strength), file))
     };
@@ -81,11 +99,18 @@ pub fn definitions<'a>(reading: &Reading, matches: &'a Matches, control: &Contro
 
     let confirm = |&(_, _, file): &(_, _, &FileMatches)| {
         let outline = outline(file, control);
-        let symbols =
-            outline.as_ref().and_then(|outline| outline.parsed()).map_or(&[][..], |parsed| &parsed.symbols);
-        let named = symbols.iter().filter(|symbol| symbol.is_definition && is_name(&symbol.name));
+        let symbols = outline
+            .as_ref()
+            .and_then(|outline| outline.parsed())
+            .map_or(&[][..], |parsed| &parsed.symbols);
+        let named = symbols
+            .iter()
+            .filter(|symbol| symbol.is_definition && is_name(&symbol.name));
         let found = named.filter_map(|symbol| {
-            let place = file.lines.binary_search_by_key(&symbol.name_line, |line| line.number).ok()?;
+            let place = file
+                .lines
+                .binary_search_by_key(&symbol.name_line, |line| line.number)
+                .ok()?;
             Some(Definition {
                 index: file.first_index + place,
                 path: file.path.clone(),
@@ -95,7 +120,8 @@ pub fn definitions<'a>(reading: &Reading, matches: &'a Matches, control: &Contro
         found.take(MAX_DEFINITIONS).collect::<Vec<_>>()
     };
     let mut definitions: Vec<_> = promising.par_iter().flat_map_iter(confirm).collect();
-    definitions.sort_by_key(|definition| (is_test(&definition.path), definition.symbol.name != name));
+    definitions
+        .sort_by_key(|definition| (is_test(&definition.path), definition.symbol.name != name));
     definitions.truncate(MAX_DEFINITIONS);
     definitions
 }
@@ -110,7 +136,11 @@ fn name_in(pattern: &str) -> Option<&str> {
 }
 
 fn outline(file: &FileMatches, control: &Control) -> Option<Arc<Outline>> {
-    let is_small = || file.real.metadata().is_ok_and(|metadata| metadata.len() <= MAX_PARSED_BYTES as u64);
+    let is_small = || {
+        file.real
+            .metadata()
+            .is_ok_and(|metadata| metadata.len() <= MAX_PARSED_BYTES as u64)
+    };
     if !has_parser(file.path.as_ref()) || !is_small() {
         return None;
     }
@@ -121,10 +151,18 @@ fn outline(file: &FileMatches, control: &Control) -> Option<Arc<Outline>> {
 /// A cheap guess, from 0 to 3, at whether a line defines `name`. It only chooses which files to parse.
 fn definition_strength(line: &[u8], name: &str) -> u8 {
     let is_name = |word: &&[u8]| word.eq_ignore_ascii_case(name.as_bytes());
-    let Some(word) = line.split(|&byte| !is_word_byte(byte)).find(is_name) else { return 0 };
+    let Some(word) = line.split(|&byte| !is_word_byte(byte)).find(is_name) else {
+        return 0;
+    };
     let start = word.as_ptr().addr() - line.as_ptr().addr();
-    let (before, after) = (line[..start].trim_ascii(), line[start + word.len()..].trim_ascii());
-    let last_word = before.rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
+    let (before, after) = (
+        line[..start].trim_ascii(),
+        line[start + word.len()..].trim_ascii(),
+    );
+    let last_word = before
+        .rsplit(u8::is_ascii_whitespace)
+        .next()
+        .unwrap_or_default();
     let is_margin = !line[0].is_ascii_whitespace();
     let has_only_types = before.find_byteset(b"=(.,!\"/+-|").is_none()
         && !matches!(last_word, b"return" | b"new" | b"await" | b"else");
@@ -132,7 +170,9 @@ fn definition_strength(line: &[u8], name: &str) -> u8 {
     let strength = if matches!(last_word, b"struct" | b"enum" | b"union") {
         // In C these words stand before every use of the type, too.
         2 * u8::from(has_only_types && after.first().is_none_or(|next| b"{<(:".contains(next)))
-    } else if KEYWORDS.iter().any(|keyword| last_word == keyword.as_bytes())
+    } else if KEYWORDS
+        .iter()
+        .any(|keyword| last_word == keyword.as_bytes())
         || (before.starts_with(b"func (") && before.ends_with(b")"))
     {
         1 + u8::from(is_margin || !matches!(last_word, b"let" | b"var" | b"const" | b"static"))
@@ -146,7 +186,11 @@ fn definition_strength(line: &[u8], name: &str) -> u8 {
         let is_bound = after.starts_with(b"= ") && (is_margin || after.contains_str("=>"));
         u8::from(has_only_types && ((opens_body && is_declared) || is_bound)) << u8::from(is_margin)
     };
-    if strength == 2 && word == name.as_bytes() { 3 } else { strength }
+    if strength == 2 && word == name.as_bytes() {
+        3
+    } else {
+        strength
+    }
 }
 
 fn is_word_byte(byte: u8) -> bool {
@@ -154,8 +198,17 @@ fn is_word_byte(byte: u8) -> bool {
 }
 
 fn is_test(path: &str) -> bool {
-    const WORDS: [&str; 9] =
-        ["test", "tests", "spec", "specs", "testdata", "testing", "selftests", "fixtures", "mocks"];
+    const WORDS: [&str; 9] = [
+        "test",
+        "tests",
+        "spec",
+        "specs",
+        "testdata",
+        "testing",
+        "selftests",
+        "fixtures",
+        "mocks",
+    ];
     path.split(['/', '.', '_', '-']).any(|word| {
         WORDS.iter().any(|test| word.eq_ignore_ascii_case(test))
             || word.ends_with("Test")

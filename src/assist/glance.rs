@@ -41,7 +41,9 @@ impl<V: Visitor> Visitor for Glance<V> {
     fn file(&self, file: &Found) -> io::Result<Outcome> {
         if self.max_files < usize::MAX && self.files.fetch_add(1, Relaxed) >= self.max_files {
             self.has_ended.store(true, Relaxed);
-        } else if self.max_file_bytes.is_some_and(|limit| file.stamp().is_ok_and(|stamp| stamp.size > limit))
+        } else if self
+            .max_file_bytes
+            .is_some_and(|limit| file.stamp().is_ok_and(|stamp| stamp.size > limit))
         {
             self.has_passed_over.store(true, Relaxed);
         } else {

@@ -18,8 +18,15 @@ const SUGGESTIONS: usize = 3;
 const TIME: Duration = Duration::from_millis(150);
 
 /// Adds advice to the error for whichever of `paths` is missing.
-pub fn with_nearest_paths(mut error: Error, paths: &[String], bounds: &Bounds, control: &Control) -> Error {
-    let Some(missing) = paths.iter().find(|path| error.code == Code::PathNotFound && !bounds.exists(path))
+pub fn with_nearest_paths(
+    mut error: Error,
+    paths: &[String],
+    bounds: &Bounds,
+    control: &Control,
+) -> Error {
+    let Some(missing) = paths
+        .iter()
+        .find(|path| error.code == Code::PathNotFound && !bounds.exists(path))
     else {
         return error;
     };
@@ -28,27 +35,48 @@ pub fn with_nearest_paths(mut error: Error, paths: &[String], bounds: &Bounds, c
     if !nearest.is_empty() {
         error.message += &format!(
             " Nearest: {}.",
-            words::some_of(nearest.iter().map(|path| words::path(path).into_owned()), nearest.len())
+            words::some_of(
+                nearest.iter().map(|path| words::path(path).into_owned()),
+                nearest.len()
+            )
         );
-    } else if let Some(parent) =
-        spelled.rmatch_indices('/').map(|(slash, _)| &spelled[..slash]).find(|parent| bounds.exists(parent))
+    } else if let Some(parent) = spelled
+        .rmatch_indices('/')
+        .map(|(slash, _)| &spelled[..slash])
+        .find(|parent| bounds.exists(parent))
     {
-        error.message += &format!(" Its nearest existing directory is {}.", words::path(parent));
+        error.message += &format!(
+            " Its nearest existing directory is {}.",
+            words::path(parent)
+        );
     } else {
         error.message += " Paths are relative to the working directory.";
     }
     if is_glob(missing, bounds) {
-        error.message += &format!(" If it is a glob, send it as {{\"glob\":{}}}.", words::json(missing));
+        error.message += &format!(
+            " If it is a glob, send it as {{\"glob\":{}}}.",
+            words::json(missing)
+        );
     }
     error
 }
 
 fn nearest(missing: &str, bounds: &Bounds, control: &Control) -> Vec<String> {
-    let Ok(root) = bounds.resolve(".") else { return Vec::new() };
+    let Ok(root) = bounds.resolve(".") else {
+        return Vec::new();
+    };
     let missing = words::shortened(missing, 200).to_lowercase();
     let name = missing.rsplit('/').next().unwrap_or_default();
-    let glance =
-        Glance::new(Likeness { missing: &missing, name, best: Mutex::default() }, usize::MAX, None, TIME);
+    let glance = Glance::new(
+        Likeness {
+            missing: &missing,
+            name,
+            best: Mutex::default(),
+        },
+        usize::MAX,
+        None,
+        TIME,
+    );
     let selection = Selection {
         roots: &[root],
         filter: &Filter::default(),
@@ -57,7 +85,13 @@ fn nearest(missing: &str, bounds: &Bounds, control: &Control) -> Vec<String> {
         ignored: Ignored::Skip,
     };
     Walk::new(selection, None, control).run(&glance);
-    glance.visitor.best.into_inner().into_iter().map(|(_, path)| path).collect()
+    glance
+        .visitor
+        .best
+        .into_inner()
+        .into_iter()
+        .map(|(_, path)| path)
+        .collect()
 }
 
 struct Likeness<'a> {
@@ -69,7 +103,11 @@ struct Likeness<'a> {
 
 impl Likeness<'_> {
     fn consider(&self, name: &str, path: impl FnOnce() -> String) {
-        let stem = |name: &'_ str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
+        let stem = |name: &'_ str| {
+            name.rsplit_once('.')
+                .map_or(name, |(stem, _)| stem)
+                .to_owned()
+        };
         let allowed = (self.name.len() / 4).clamp(1, 4);
         if name.len().abs_diff(self.name.len()) > allowed + 5 {
             return;
@@ -85,7 +123,8 @@ impl Likeness<'_> {
             let path = path();
             let mut best = self.best.lock();
             best.insert((
-                strsim::osa_distance(&words::shortened(&path, 200).to_lowercase(), self.missing) + 8 * typos,
+                strsim::osa_distance(&words::shortened(&path, 200).to_lowercase(), self.missing)
+                    + 8 * typos,
                 path,
             ));
             if best.len() > SUGGESTIONS {
@@ -97,7 +136,9 @@ impl Likeness<'_> {
 
 impl Visitor for Likeness<'_> {
     fn file(&self, file: &Found) -> io::Result<Outcome> {
-        self.consider(&file.name.unwrap_or_default().to_string_lossy(), || file.shown());
+        self.consider(&file.name.unwrap_or_default().to_string_lossy(), || {
+            file.shown()
+        });
         Ok(Outcome::Read)
     }
 

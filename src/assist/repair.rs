@@ -14,7 +14,10 @@ enum Style {
 
 enum Node<'a> {
     Token(Token<'a>),
-    Group { open: Token<'a>, branches: Vec<Branch<'a>> },
+    Group {
+        open: Token<'a>,
+        branches: Vec<Branch<'a>>,
+    },
 }
 
 type Branch<'a> = Vec<Node<'a>>;
@@ -30,11 +33,15 @@ pub fn repairs(pattern: &str) -> Vec<String> {
     for groups_hold_bars in [true, false] {
         match parse(&tokens, groups_hold_bars).as_deref() {
             None => {}
-            Some([only]) => repairs.extend([Style::Regex, Style::Code].map(|style| render(only, style))),
+            Some([only]) => {
+                repairs.extend([Style::Regex, Style::Code].map(|style| render(only, style)))
+            }
             Some(branches) => {
                 let mut readings: Vec<_> = branches
                     .iter()
-                    .flat_map(|branch| [Style::Regex, Style::Code].map(|style| render(branch, style)))
+                    .flat_map(|branch| {
+                        [Style::Regex, Style::Code].map(|style| render(branch, style))
+                    })
                     .collect();
                 readings.dedup();
                 repairs.push(readings.join("|"));
@@ -50,10 +57,12 @@ pub fn looks_like_code(pattern: &str) -> bool {
         return false;
     }
     let tokens = tokenize(pattern);
-    let is_call_or_index =
-        |pair: &[Token]| pair[0].kind == Kind::Plain && matches!(pair[1].kind, Kind::Open | Kind::Brackets);
+    let is_call_or_index = |pair: &[Token]| {
+        pair[0].kind == Kind::Plain && matches!(pair[1].kind, Kind::Open | Kind::Brackets)
+    };
     !tokens.iter().any(|token| token.kind == Kind::Bar)
-        && (tokens.windows(2).any(is_call_or_index) || tokens.iter().any(|token| token.text == "||"))
+        && (tokens.windows(2).any(is_call_or_index)
+            || tokens.iter().any(|token| token.text == "||"))
 }
 
 /// `None` if a branch would be empty, or a mere bracket.
@@ -72,7 +81,10 @@ fn parse<'a>(tokens: &[Token<'a>], groups_hold_bars: bool) -> Option<Vec<Branch<
         });
         match (group, token.kind) {
             (Some((close, inner)), _) => {
-                branches.last_mut()?.push(Node::Group { open: token, branches: inner });
+                branches.last_mut()?.push(Node::Group {
+                    open: token,
+                    branches: inner,
+                });
                 at += close;
             }
             (None, Kind::Bar) => branches.push(Vec::new()),
@@ -82,10 +94,17 @@ fn parse<'a>(tokens: &[Token<'a>], groups_hold_bars: bool) -> Option<Vec<Branch<
     }
     let is_bracket = |node: &Node| {
         use Kind::{Close, EscapedClose, EscapedOpen, Open};
-        matches!(node, Node::Token(Token { kind: Open | Close | EscapedOpen | EscapedClose, .. }))
+        matches!(
+            node,
+            Node::Token(Token {
+                kind: Open | Close | EscapedOpen | EscapedClose,
+                ..
+            })
+        )
     };
-    let is_hollow =
-        |branch: &Branch| branch.is_empty() || (branches.len() > 1 && branch.iter().all(is_bracket));
+    let is_hollow = |branch: &Branch| {
+        branch.is_empty() || (branches.len() > 1 && branch.iter().all(is_bracket))
+    };
     (!branches.iter().any(is_hollow)).then_some(branches)
 }
 
@@ -110,11 +129,20 @@ fn render(branch: &[Node], style: Style) -> String {
     // Whether what was just written can be repeated, and whether it is clearly meant as regex.
     let (mut is_atom, mut is_regex) = (false, false);
     for (place, node) in branch.iter().enumerate() {
-        let is_repeated =
-            matches!(branch.get(place + 1), Some(Node::Token(Token { kind: Kind::Quantifier, .. })));
+        let is_repeated = matches!(
+            branch.get(place + 1),
+            Some(Node::Token(Token {
+                kind: Kind::Quantifier,
+                ..
+            }))
+        );
         let (text, atom, regex) = match node {
             Node::Group { open, branches } => {
-                let inner = branches.iter().map(|branch| render(branch, style)).collect::<Vec<_>>().join("|");
+                let inner = branches
+                    .iter()
+                    .map(|branch| render(branch, style))
+                    .collect::<Vec<_>>()
+                    .join("|");
                 match open.kind {
                     Kind::SpecialOpen => (format!("{}{inner})", open.text), true, true),
                     _ if style == Style::Regex || branches.len() > 1 || is_repeated => {
@@ -128,7 +156,9 @@ fn render(branch: &[Node], style: Style) -> String {
                 match kind {
                     // Other dialects take the hyphen in `[\w-.]` for itself.
                     Kind::Set => (
-                        text.replace(r"\w-", r"\w\-").replace(r"\d-", r"\d\-").replace(r"\s-", r"\s\-"),
+                        text.replace(r"\w-", r"\w\-")
+                            .replace(r"\d-", r"\d\-")
+                            .replace(r"\s-", r"\s\-"),
                         true,
                         true,
                     ),
@@ -137,16 +167,21 @@ fn render(branch: &[Node], style: Style) -> String {
                         kept(false, false)
                     }
                     Kind::Brackets if style == Style::Regex || is_repeated => kept(true, true),
-                    Kind::Quantifier if is_regex || (is_atom && style == Style::Regex) => kept(false, false),
+                    Kind::Quantifier if is_regex || (is_atom && style == Style::Regex) => {
+                        kept(false, false)
+                    }
                     Kind::EscapedQuantifier if is_regex && style == Style::Code => {
                         (text.replace('\\', ""), false, false)
                     }
-                    Kind::Plain | Kind::EscapedQuantifier | Kind::EscapedOpen | Kind::EscapedClose => {
-                        kept(true, false)
-                    }
-                    Kind::Brackets => {
-                        (format!(r"\[{}\]", render_text(&text[1..text.len() - 1])), true, false)
-                    }
+                    Kind::Plain
+                    | Kind::EscapedQuantifier
+                    | Kind::EscapedOpen
+                    | Kind::EscapedClose => kept(true, false),
+                    Kind::Brackets => (
+                        format!(r"\[{}\]", render_text(&text[1..text.len() - 1])),
+                        true,
+                        false,
+                    ),
                     _ => (regex_syntax::escape(text), true, false),
                 }
             }
@@ -159,5 +194,11 @@ fn render(branch: &[Node], style: Style) -> String {
 
 /// What stands between brackets, as in `items[.*]` or `rows[i+1]`.
 fn render_text(text: &str) -> String {
-    render(&tokenize(text).into_iter().map(Node::Token).collect::<Vec<_>>(), Style::Code)
+    render(
+        &tokenize(text)
+            .into_iter()
+            .map(Node::Token)
+            .collect::<Vec<_>>(),
+        Style::Code,
+    )
 }

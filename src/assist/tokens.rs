@@ -51,25 +51,39 @@ const RULES: [(&str, Kind); 17] = [
     (r"(?:\\\+){2,}", Kind::Plain),
     (r"\\[+?]|\\\{[0-9]+,?[0-9]*\\\}", Kind::EscapedQuantifier),
     (r"(?:[*+?]|\{[0-9]+,?[0-9]*\})\??", Kind::Quantifier),
-    (r"\(\?(?:[a-zA-Z-]*:|<?[=!]|P?<[a-zA-Z0-9_]+>)", Kind::SpecialOpen),
+    (
+        r"\(\?(?:[a-zA-Z-]*:|<?[=!]|P?<[a-zA-Z0-9_]+>)",
+        Kind::SpecialOpen,
+    ),
     (r"\(", Kind::Open),
     (r"\)", Kind::Close),
     (r"\\\(", Kind::EscapedOpen),
     (r"\\\)", Kind::EscapedClose),
-    (r"\\(?:[ -/:-@\[-`{-~tnr]|x[0-9a-fA-F]{2})|[^\\\[{}]", Kind::Plain),
+    (
+        r"\\(?:[ -/:-@\[-`{-~tnr]|x[0-9a-fA-F]{2})|[^\\\[{}]",
+        Kind::Plain,
+    ),
 ];
 
 static LEXER: LazyLock<Regex> = LazyLock::new(|| {
-    let config = Regex::config().dfa(false).onepass(false).auto_prefilter(false);
-    Regex::builder().configure(config).build_many(&RULES.map(|(rule, _)| rule)).expect("the rules are valid")
+    let config = Regex::config()
+        .dfa(false)
+        .onepass(false)
+        .auto_prefilter(false);
+    Regex::builder()
+        .configure(config)
+        .build_many(&RULES.map(|(rule, _)| rule))
+        .expect("the rules are valid")
 });
 
 pub fn tokenize(mut pattern: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     while !pattern.is_empty() {
-        let found = LEXER.find(regex_automata::Input::new(pattern).anchored(regex_automata::Anchored::Yes));
-        let (kind, length) =
-            found.map_or((Kind::Stray, 1), |found| (RULES[found.pattern().as_usize()].1, found.end()));
+        let found =
+            LEXER.find(regex_automata::Input::new(pattern).anchored(regex_automata::Anchored::Yes));
+        let (kind, length) = found.map_or((Kind::Stray, 1), |found| {
+            (RULES[found.pattern().as_usize()].1, found.end())
+        });
         let (text, rest) = pattern.split_at(length);
         tokens.push(Token { kind, text });
         pattern = rest;

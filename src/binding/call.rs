@@ -29,19 +29,30 @@ pub struct Call<'env> {
 
 impl<'env> Call<'env> {
     pub fn new(env: &'env Env, options: Unknown, signal: Option<Unknown<'env>>) -> Self {
-        Self { env, options: read_options(env, options), signal, on_progress: None }
+        Self {
+            env,
+            options: read_options(env, options),
+            signal,
+            on_progress: None,
+        }
     }
 
     pub fn without_options(env: &'env Env) -> Self {
-        Self { env, options: Ok(Map::new()), signal: None, on_progress: None }
+        Self {
+            env,
+            options: Ok(Map::new()),
+            signal: None,
+            on_progress: None,
+        }
     }
 
     /// Fixes the default `cwd` now, as the program may change directory before the work starts.
     pub fn in_process_directory(mut self) -> Self {
         if let Ok(options) = &mut self.options
             && !options.contains_key("cwd")
-            && let Some(directory) =
-                std::env::current_dir().ok().and_then(|path| path.into_os_string().into_string().ok())
+            && let Some(directory) = std::env::current_dir()
+                .ok()
+                .and_then(|path| path.into_os_string().into_string().ok())
         {
             options.insert("cwd".to_owned(), directory.into());
         }
@@ -49,7 +60,10 @@ impl<'env> Call<'env> {
     }
 
     pub fn reporting_to(self, on_progress: Option<Unknown<'env>>) -> Self {
-        Self { on_progress, ..self }
+        Self {
+            on_progress,
+            ..self
+        }
     }
 
     pub fn start<Options: DeserializeOwned + Timed + Send + 'static, Reply: Serialize + 'static>(
@@ -60,7 +74,9 @@ impl<'env> Call<'env> {
         stop_at_exit(env, &control)?;
         let stop_listening = self.signal.and_then(|signal| {
             let listening = js::listen_for_abort(env, signal, &control);
-            listening.map_err(|_| control.fail(invalid("The second argument must be an AbortSignal."))).ok()
+            listening
+                .map_err(|_| control.fail(invalid("The second argument must be an AbortSignal.")))
+                .ok()
         });
         let on_progress = self.on_progress.and_then(|callback| {
             progress_reporter(callback)
@@ -75,11 +91,13 @@ impl<'env> Call<'env> {
             let work = move |control: &Control| Ok(words::json(&work(options, control)?));
             supervise(work, control, limits, on_progress).await
         };
-        let promise =
-            env.spawn_future_with_callback(async { Ok(outcome.await) }, |env, outcome| match outcome {
+        let promise = env.spawn_future_with_callback(
+            async { Ok(outcome.await) },
+            |env, outcome| match outcome {
                 Ok(json) => js::parse(env, &json),
                 Err(error) => Err(js::to_error(env, error)),
-            })?;
+            },
+        )?;
         let promise = promise.to_unknown();
         stop_listening.map_or(Ok(promise), |stop| js::finally(promise, stop))
     }
@@ -109,7 +127,9 @@ fn read_options(env: &Env, options: Unknown) -> Result<Map<String, Value>> {
     let json = js::stringify(env, options)
         .map_err(|_| invalid("The options must be plain JSON data, with no BigInt or cycle."))?;
     if json.len() > MAX_OPTIONS_BYTES {
-        return Err(invalid("The options are over 1 MiB. Send a shorter pattern, or fewer paths and globs."));
+        return Err(invalid(
+            "The options are over 1 MiB. Send a shorter pattern, or fewer paths and globs.",
+        ));
     }
     if !json.starts_with('{') {
         return Err(invalid("The first argument must be an object of options."));
@@ -122,15 +142,31 @@ fn read_options(env: &Env, options: Unknown) -> Result<Map<String, Value>> {
 
 fn progress_reporter(callback: Unknown) -> napi::Result<OnProgress> {
     type Reporter = ThreadsafeFunction<Progress, Unknown<'static>, Progress, Status, false, true>;
-    let reporter: Reporter =
-        Function::<Progress, Unknown>::from_unknown(callback)?.build_threadsafe_function().weak().build()?;
-    Ok(Box::new(move |progress| _ = reporter.call(progress, ThreadsafeFunctionCallMode::NonBlocking)))
+    let reporter: Reporter = Function::<Progress, Unknown>::from_unknown(callback)?
+        .build_threadsafe_function()
+        .weak()
+        .build()?;
+    Ok(Box::new(move |progress| {
+        _ = reporter.call(progress, ThreadsafeFunctionCallMode::NonBlocking)
+    }))
 }
 
 fn bad_option(error: serde_path_to_error::Error<serde_json::Error>) -> Error {
-    let cause = error.inner().to_string().replace("f64", "a number").replace("a sequence", "an array");
-    let name = error.path().iter().next().map(|_| format!(" {}", error.path())).unwrap_or_default();
-    invalid(&words::shortened(&format!("Invalid option{name}: {cause}."), 700))
+    let cause = error
+        .inner()
+        .to_string()
+        .replace("f64", "a number")
+        .replace("a sequence", "an array");
+    let name = error
+        .path()
+        .iter()
+        .next()
+        .map(|_| format!(" {}", error.path()))
+        .unwrap_or_default();
+    invalid(&words::shortened(
+        &format!("Invalid option{name}: {cause}."),
+        700,
+    ))
 }
 
 fn invalid(message: &str) -> Error {

@@ -20,7 +20,9 @@ pub fn search<'env>(
         Unknown<'env>,
     >,
 ) -> Result<Unknown<'env>> {
-    let call = Call::new(env, options, signal).in_process_directory().reporting_to(on_progress);
+    let call = Call::new(env, options, signal)
+        .in_process_directory()
+        .reporting_to(on_progress);
     call.start(calls::search)
 }
 
@@ -61,7 +63,12 @@ pub fn glob<'env>(
 pub fn capabilities(env: &Env) -> Result<Unknown<'_>> {
     Call::without_options(env).start(|_: serde::de::IgnoredAny, _| {
         let (version, target) = (env!("CARGO_PKG_VERSION"), env!("BUILD_TARGET"));
-        Ok(Capabilities { version, target, languages: symbols::languages(), ctags: symbols::ctags_version() })
+        Ok(Capabilities {
+            version,
+            target,
+            languages: symbols::languages(),
+            ctags: symbols::ctags_version(),
+        })
     })
 }
 
@@ -71,14 +78,22 @@ pub fn stats(env: &Env) -> Result<Unknown<'_>> {
     let (snapshots, snapshot_bytes) = snapshot::snapshot_usage();
     js::parse(
         env,
-        &report::words::json(&api::Stats { snapshots, snapshot_bytes, cache: tree::cache_stats() }),
+        &report::words::json(&api::Stats {
+            snapshots,
+            snapshot_bytes,
+            cache: tree::cache_stats(),
+        }),
     )
 }
 
 /// Drops every snapshot and the cache. Old cursors then fail.
 #[napi(catch_unwind)]
 pub fn clear() {
-    let forgotten = (snapshot::clear_snapshots(), tree::clear_cache(), source::clear_outlines());
+    let forgotten = (
+        snapshot::clear_snapshots(),
+        tree::clear_cache(),
+        source::clear_outlines(),
+    );
     // Freeing hundreds of megabytes would hold the event loop. With no thread to be had, it happens here.
     let _ = std::thread::Builder::new().spawn(move || drop(forgotten));
 }
@@ -89,7 +104,10 @@ pub fn remove_spills(env: &Env) -> Result<()> {
     report::remove_spills().map_err(|error| {
         js::to_error(
             env,
-            Code::Failed.because(format!("Could not remove the spill files: {}.", describe(&error))),
+            Code::Failed.because(format!(
+                "Could not remove the spill files: {}.",
+                describe(&error)
+            )),
         )
     })
 }

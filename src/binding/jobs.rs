@@ -94,8 +94,8 @@ impl Supervisor {
     pub async fn start(&self, launch: Launch) -> Result<Job> {
         let program = launch.program.clone();
         let started = self.inner.start(launch.into()).await;
-        let inner =
-            started.map_err(|error| Error::from_reason(format!("Cannot start {program}: {error}")))?;
+        let inner = started
+            .map_err(|error| Error::from_reason(format!("Cannot start {program}: {error}")))?;
         Ok(Job { inner })
     }
 
@@ -108,7 +108,11 @@ impl Supervisor {
 
     #[napi(catch_unwind)]
     pub fn background_jobs(&self) -> Vec<Job> {
-        self.inner.background_jobs().into_iter().map(|inner| Job { inner }).collect()
+        self.inner
+            .background_jobs()
+            .into_iter()
+            .map(|inner| Job { inner })
+            .collect()
     }
 
     /// Takes over the jobs that earlier hosts left for this conversation or `cwd`, and removes old directories.
@@ -122,7 +126,12 @@ impl Supervisor {
     ) -> Result<()> {
         let supervisor = self.inner.clone();
         let recover = move || {
-            supervisor.recover(Path::new(&log_root), &conversation, Path::new(&cwd), tail_bytes as usize)
+            supervisor.recover(
+                Path::new(&log_root),
+                &conversation,
+                Path::new(&cwd),
+                tail_bytes as usize,
+            )
         };
         Ok(blocking(recover).await??)
     }
@@ -130,7 +139,10 @@ impl Supervisor {
     /// Stops the jobs of one conversation, or of all, and resolves once they are gone.
     #[napi]
     pub async fn quit(&self, grace_ms: u32, conversation: Option<String>) {
-        for job in self.inner.request_quit(milliseconds(grace_ms), conversation.as_deref()) {
+        for job in self
+            .inner
+            .request_quit(milliseconds(grace_ms), conversation.as_deref())
+        {
             job.ended().await;
         }
     }
@@ -155,7 +167,9 @@ impl Job {
             exit_code: end.exit_code,
             signal: end.signal,
             stopped_by: end.stopped_by.map(Into::into),
-            shell_exited_after_ms: end.shell_exited_at.map(|at| at.saturating_sub(record.started_at) as f64),
+            shell_exited_after_ms: end
+                .shell_exited_at
+                .map(|at| at.saturating_sub(record.started_at) as f64),
             survivors: end.survivors,
             output_cut: end.output_cut,
             reported: record.reported,
@@ -206,7 +220,8 @@ impl Job {
     /// Kills the tree at once. `ended` tells when it is gone.
     #[napi(catch_unwind)]
     pub fn abort(&self) {
-        self.inner.request_stop(jobs::StopReason::Abort, Duration::ZERO);
+        self.inner
+            .request_stop(jobs::StopReason::Abort, Duration::ZERO);
     }
 
     /// TERM, then KILL after `graceMs`. Resolves once the tree is gone, even what an ended job left running.
@@ -266,5 +281,7 @@ fn milliseconds(count: u32) -> Duration {
 }
 
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| Error::from_reason(error.to_string()))
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|error| Error::from_reason(error.to_string()))
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use napi::bindgen_prelude::{
-    Env, FnArgs, Function, JsObjectValue, JsValue, JsValuesTupleIntoVec, Object, Result, ToNapiValue, Unknown,
+    Env, FnArgs, Function, JsObjectValue, JsValue, JsValuesTupleIntoVec, Object, Result,
+    ToNapiValue, Unknown,
 };
 
 use crate::control::Control;
@@ -14,7 +15,8 @@ fn method<'env, Arguments: JsValuesTupleIntoVec>(
     name: &str,
     arguments: Arguments,
 ) -> Result<Unknown<'env>> {
-    let function: Function<Arguments, Unknown> = target.coerce_to_object()?.get_named_property(name)?;
+    let function: Function<Arguments, Unknown> =
+        target.coerce_to_object()?.get_named_property(name)?;
     function.apply(target, arguments)
 }
 
@@ -26,7 +28,9 @@ pub fn parse<'env>(env: &'env Env, json: &str) -> Result<Unknown<'env>> {
 pub fn stringify(env: &Env, value: Unknown) -> Result<String> {
     let json: Object = env.get_global()?.get_named_property("JSON")?;
     // Unlike `apply`, `call` catches what the function throws.
-    let text = json.get_named_property::<Function<Unknown, Unknown>>("stringify")?.call(value)?;
+    let text = json
+        .get_named_property::<Function<Unknown, Unknown>>("stringify")?
+        .call(value)?;
     text.coerce_to_string()?.into_utf8()?.into_owned()
 }
 
@@ -57,8 +61,14 @@ pub fn listen_for_abort<'env>(
         Ok(())
     })?;
     let listener = listener.into_unknown(env)?;
-    method(signal, "addEventListener", FnArgs::from(("abort", listener)))?;
-    let remove = signal.coerce_to_object()?.get_named_property("removeEventListener")?;
+    method(
+        signal,
+        "addEventListener",
+        FnArgs::from(("abort", listener)),
+    )?;
+    let remove = signal
+        .coerce_to_object()?
+        .get_named_property("removeEventListener")?;
     method(remove, "bind", FnArgs::from((signal, "abort", listener)))
 }
 

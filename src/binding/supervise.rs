@@ -83,10 +83,19 @@ pub async fn supervise(
     finished
 }
 
-async fn until_stopped(control: &Control, limit: Duration, on_progress: Option<OnProgress>) -> Error {
+async fn until_stopped(
+    control: &Control,
+    limit: Duration,
+    on_progress: Option<OnProgress>,
+) -> Error {
     let report = async {
-        let Some(on_progress) = on_progress else { return std::future::pending().await };
-        let mut ticks = interval_at(Instant::now() + Duration::from_secs(1), Duration::from_millis(500));
+        let Some(on_progress) = on_progress else {
+            return std::future::pending().await;
+        };
+        let mut ticks = interval_at(
+            Instant::now() + Duration::from_secs(1),
+            Duration::from_millis(500),
+        );
         ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
         loop {
             ticks.tick().await;

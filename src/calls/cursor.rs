@@ -11,15 +11,25 @@ const MAX_PATHS: usize = 20;
 pub fn cursor(options: CursorOptions, control: &Control) -> Result<Page> {
     let (snapshot, cursor) = Cursor::open(&options.cursor)?;
     let origin = &snapshot.origin;
-    if options.pattern.is_some_and(|pattern| pattern != origin.options.pattern && pattern != origin.pattern) {
+    if options
+        .pattern
+        .is_some_and(|pattern| pattern != origin.options.pattern && pattern != origin.pattern)
+    {
         let own = words::json(&words::shortened(&origin.options.pattern, 100));
         return Err(Code::InvalidRequest.because(format!(
             "This cursor belongs to the search for {own}. Send {{\"cursor\":\"{}\"}} to go on with that, or the new pattern without a cursor.",
             options.cursor
         )));
     }
-    let mut extras = Extras { caller_notes: options.notes, ..Extras::default() };
-    let paths = selected_paths(&snapshot, listed_paths(&options.path, &options.paths), &mut extras)?;
+    let mut extras = Extras {
+        caller_notes: options.notes,
+        ..Extras::default()
+    };
+    let paths = selected_paths(
+        &snapshot,
+        listed_paths(&options.path, &options.paths),
+        &mut extras,
+    )?;
     let wants_summary = options.mode == Some(Mode::Summary);
     if wants_summary && !paths.is_empty() {
         return Err(Code::InvalidRequest.because(
@@ -37,7 +47,13 @@ pub fn cursor(options: CursorOptions, control: &Control) -> Result<Page> {
                 control,
             );
         }
-        Cursor::Summary { .. } => (Listing { paths, view: origin.view }, 0),
+        Cursor::Summary { .. } => (
+            Listing {
+                paths,
+                view: origin.view,
+            },
+            0,
+        ),
         Cursor::Matches { listing, shown }
             if !wants_summary && (paths.is_empty() || paths == listing.paths) =>
         {
@@ -56,11 +72,23 @@ pub fn cursor(options: CursorOptions, control: &Control) -> Result<Page> {
             )));
         }
     };
-    let view = listing.view.with(options.context, options.limit, options.raw);
-    report::match_page(&snapshot, Listing { view, ..listing }, shown, &extras, control)
+    let view = listing
+        .view
+        .with(options.context, options.limit, options.raw);
+    report::match_page(
+        &snapshot,
+        Listing { view, ..listing },
+        shown,
+        &extras,
+        control,
+    )
 }
 
-fn selected_paths(snapshot: &Snapshot, mut paths: Vec<String>, extras: &mut Extras) -> Result<Vec<String>> {
+fn selected_paths(
+    snapshot: &Snapshot,
+    mut paths: Vec<String>,
+    extras: &mut Extras,
+) -> Result<Vec<String>> {
     if paths.len() > MAX_PATHS {
         return Err(Code::InvalidRequest.because(format!(
             "A cursor takes up to {MAX_PATHS} paths, not {}. Name their directory.",
@@ -69,11 +97,22 @@ fn selected_paths(snapshot: &Snapshot, mut paths: Vec<String>, extras: &mut Extr
     }
     let bounds = &snapshot.origin.bounds;
     if snapshot.origin.options.assist == Some(true) {
-        paths = paths.iter().flat_map(|path| split_paths(path, bounds)).collect();
+        paths = paths
+            .iter()
+            .flat_map(|path| split_paths(path, bounds))
+            .collect();
     }
-    let has_matches = |path: &String| snapshot.matches.files.iter().any(|file| file.is_under(path));
-    let (mut found, missing): (Vec<_>, Vec<_>) =
-        paths.iter().map(|path| bounds.spell(path)).partition(has_matches);
+    let has_matches = |path: &String| {
+        snapshot
+            .matches
+            .files
+            .iter()
+            .any(|file| file.is_under(path))
+    };
+    let (mut found, missing): (Vec<_>, Vec<_>) = paths
+        .iter()
+        .map(|path| bounds.spell(path))
+        .partition(has_matches);
     if !missing.is_empty() {
         let remark = format!(
             "This search has no match in {}.",

@@ -11,7 +11,15 @@ use crate::source::{Focus, Subject, examine};
 const MAX_TARGETS: usize = 5;
 
 pub fn inspect(options: InspectOptions, control: &Control) -> Result<InspectResult> {
-    let InspectOptions { path, line, targets, cursor, match_index, match_indices, .. } = &options;
+    let InspectOptions {
+        path,
+        line,
+        targets,
+        cursor,
+        match_index,
+        match_indices,
+        ..
+    } = &options;
     match (path, line, targets, cursor, match_index, match_indices) {
         (Some(path), line, None, None, None, None) => {
             let focus = line.map_or(Ok(Focus::Outline), |line| focus(line, None))?;
@@ -32,14 +40,17 @@ pub fn inspect(options: InspectOptions, control: &Control) -> Result<InspectResu
 fn batch<'a, T>(name: &str, entries: &'a [T]) -> Result<&'a [T]> {
     match entries.len() {
         1..=MAX_TARGETS => Ok(entries),
-        count => Err(Code::InvalidRequest
-            .because(format!("{name} takes 1 to {MAX_TARGETS} entries a call, not {count}."))),
+        count => Err(Code::InvalidRequest.because(format!(
+            "{name} takes 1 to {MAX_TARGETS} entries a call, not {count}."
+        ))),
     }
 }
 
 fn focus(line: f64, end_line: Option<f64>) -> Result<Focus> {
     let line = whole("line", line, 1)?;
-    end_line.map_or(Ok(Focus::Line(line)), |last| Ok(Focus::Lines(line, whole("endLine", last, line)?)))
+    end_line.map_or(Ok(Focus::Line(line)), |last| {
+        Ok(Focus::Lines(line, whole("endLine", last, line)?))
+    })
 }
 
 fn inspect_paths(
@@ -52,14 +63,18 @@ fn inspect_paths(
     for (path, _) in &targets {
         match resolve_file(path, options.assist == Some(true), &bounds, control) {
             // In a batch, one missing file need not cost the others.
-            Err(error) if error.code != Code::PathNotFound || options.targets.is_none() => return Err(error),
+            Err(error) if error.code != Code::PathNotFound || options.targets.is_none() => {
+                return Err(error);
+            }
             file => files.push(file),
         }
     }
     let mut subjects = Vec::new();
     for ((path, focus), file) in targets.into_iter().zip(&files) {
         subjects.push(Subject {
-            path: file.as_ref().map_or_else(|_| bounds.spell(path), |file| file.shown.clone()),
+            path: file
+                .as_ref()
+                .map_or_else(|_| bounds.spell(path), |file| file.shown.clone()),
             real: file
                 .as_ref()
                 .map(|file| file.real.as_path())
@@ -72,10 +87,15 @@ fn inspect_paths(
 }
 
 fn resolve_file(path: &str, assists: bool, bounds: &Bounds, control: &Control) -> Result<Root> {
-    let path = if assists { tidy_path(path, bounds) } else { path.to_owned() };
+    let path = if assists {
+        tidy_path(path, bounds)
+    } else {
+        path.to_owned()
+    };
     match bounds.resolve(&path) {
-        Ok(root) if root.is_directory => Err(Code::InvalidRequest
-            .because(format!("{path:?} is a directory. Inspect a file, or list it with glob."))),
+        Ok(root) if root.is_directory => Err(Code::InvalidRequest.because(format!(
+            "{path:?} is a directory. Inspect a file, or list it with glob."
+        ))),
         Err(error) if assists => Err(assist::with_nearest_paths(error, &[path], bounds, control)),
         resolved => resolved,
     }
@@ -107,7 +127,9 @@ fn match_subject(snapshot: &Snapshot, index: usize) -> Result<Subject<'_>> {
             "Match {index} was not kept. Fetch it with {}",
             snapshot.search_in(&[&file.path])
         ))),
-        None => Err(Code::InvalidRequest
-            .because(format!("There is no match {index}: this search has 1 to {}.", snapshot.matches.total))),
+        None => Err(Code::InvalidRequest.because(format!(
+            "There is no match {index}: this search has 1 to {}.",
+            snapshot.matches.total
+        ))),
     }
 }

@@ -17,5 +17,12 @@ use crate::report::spill_directory;
 use crate::request::Bounds;
 
 fn bounds(cwd: &Option<String>, extra_roots: &Option<Vec<String>>) -> Result<Bounds> {
-    Bounds::new(cwd.as_deref(), extra_roots.iter().flatten().map(PathBuf::from).chain(spill_directory()))
+    Bounds::new(
+        cwd.as_deref(),
+        extra_roots
+            .iter()
+            .flatten()
+            .map(PathBuf::from)
+            .chain(spill_directory()),
+    )
 }

@@ -15,25 +15,44 @@ pub fn search(mut options: SearchOptions, control: &Control) -> Result<Page> {
         assist::arguments::tidy_scope(&mut options, &bounds);
     }
     let query = Query::new(&options, &bounds).map_err(|error| match assists {
-        true => {
-            assist::with_nearest_paths(error, &listed_paths(&options.path, &options.paths), &bounds, control)
-        }
+        true => assist::with_nearest_paths(
+            error,
+            &listed_paths(&options.path, &options.paths),
+            &bounds,
+            control,
+        ),
         false => error,
     })?;
     let readings = match assists {
-        true => Readings::with_repairs(&options.pattern, query.flags, options.ignore_case == Some(false))?,
+        true => Readings::with_repairs(
+            &options.pattern,
+            query.flags,
+            options.ignore_case == Some(false),
+        )?,
         false => Readings::as_written(&options.pattern, query.flags)?,
     };
 
     let session = query.caching.begin();
-    let scan = Scan::new(&readings.sought(query.retention), query.stop_after, session.as_ref(), control);
+    let scan = Scan::new(
+        &readings.sought(query.retention),
+        query.stop_after,
+        session.as_ref(),
+        control,
+    );
     let walk = Walk::new(query.selection(), session.as_ref(), control);
-    let walk = if assists { walk.noting_left_out() } else { walk };
+    let walk = if assists {
+        walk.noting_left_out()
+    } else {
+        walk
+    };
     walk.run(&scan);
     control.check()?;
     let (tally, left_out) = walk.finish();
 
-    let mut extras = Extras { caller_notes: options.notes.take(), ..Extras::default() };
+    let mut extras = Extras {
+        caller_notes: options.notes.take(),
+        ..Extras::default()
+    };
     let (reading, matches) = readings.choose(scan.finish(), &mut extras);
     let has_text = assists && !query.view.raw;
     if has_text && matches.total == 0 {

@@ -36,8 +36,12 @@ impl Directory {
         platform::ensure_private_directory(root)?;
         Ok(fs::read_dir(root)?.filter_map(|entry| {
             let path = entry.ok()?.path();
-            let lock = File::options().write(true).open(path.join(LOCK_FILE)).ok()?;
-            (lock.metadata().ok()?.len() > 0 && lock.try_lock().is_ok()).then_some(Self { path, lock })
+            let lock = File::options()
+                .write(true)
+                .open(path.join(LOCK_FILE))
+                .ok()?;
+            (lock.metadata().ok()?.len() > 0 && lock.try_lock().is_ok())
+                .then_some(Self { path, lock })
         }))
     }
 
@@ -59,7 +63,10 @@ impl Directories {
     /// Made on first use, and again if something has cleaned the temporary directory since.
     pub fn of(&self, conversation: &str, root: &Path) -> io::Result<PathBuf> {
         let mut owned = self.by_conversation.lock();
-        if !owned.get(conversation).is_some_and(|directory| directory.path.is_dir()) {
+        if !owned
+            .get(conversation)
+            .is_some_and(|directory| directory.path.is_dir())
+        {
             owned.insert(conversation.to_owned(), Directory::create(root)?);
         }
         Ok(owned[conversation].path.clone())

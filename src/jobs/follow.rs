@@ -45,7 +45,11 @@ fn stop(tree: &mut Tree, kill_at: impl Fn() -> Instant, mut pass_time: impl FnMu
     let mut gentle = Signal::Terminate;
     loop {
         let overdue = Instant::now().checked_duration_since(kill_at());
-        if !tree.signal(if overdue.is_some() { Signal::Kill } else { gentle }) {
+        if !tree.signal(if overdue.is_some() {
+            Signal::Kill
+        } else {
+            gentle
+        }) {
             return true;
         }
         if overdue.is_some_and(|overdue| overdue > KILL_PATIENCE) {
@@ -88,20 +92,27 @@ impl Follower<'_> {
                     return ending(exit);
                 }
                 if exited.elapsed() >= DRAIN_LIMIT {
-                    return End { output_cut: true, ..ending(exit) };
+                    return End {
+                        output_cut: true,
+                        ..ending(exit)
+                    };
                 }
             }
             if self.is_overdue() {
                 self.job.request_stop(StopReason::Timeout, Duration::ZERO);
             }
             if let Some(request) = self.job.stop_request() {
-                return End { stopped_by: Some(request.reason), ..self.stop(request.kill_at) };
+                return End {
+                    stopped_by: Some(request.reason),
+                    ..self.stop(request.kill_at)
+                };
             }
         }
     }
 
     fn is_overdue(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// Waits for at most a tick. True if output came.
@@ -119,9 +130,16 @@ impl Follower<'_> {
     }
 
     fn stop(&mut self, kill_at: Instant) -> End {
-        let Self { job, tree, pipe, .. } = self;
-        let shell_exited_at = self.exited.map(|exited| now() - exited.elapsed().as_millis() as u64);
-        let kill_at = || job.stop_request().map_or(kill_at, |request| request.kill_at);
+        let Self {
+            job, tree, pipe, ..
+        } = self;
+        let shell_exited_at = self
+            .exited
+            .map(|exited| now() - exited.elapsed().as_millis() as u64);
+        let kill_at = || {
+            job.stop_request()
+                .map_or(kill_at, |request| request.kill_at)
+        };
         // Output is still read, or a process that prints as it cleans up would block.
         let emptied = stop(tree, kill_at, || {
             let until = Instant::now() + TICK;
@@ -130,7 +148,11 @@ impl Follower<'_> {
         });
         let until = Instant::now() + DRAIN_SILENCE;
         while copy_output(pipe, job, Duration::ZERO) && Instant::now() < until {}
-        End { shell_exited_at, survivors: !emptied, ..ending(tree.shell_exit().unwrap_or_default()) }
+        End {
+            shell_exited_at,
+            survivors: !emptied,
+            ..ending(tree.shell_exit().unwrap_or_default())
+        }
     }
 }
 
@@ -150,5 +172,9 @@ fn copy_output(pipe: &mut Option<Pipe>, job: &Job, wait: Duration) -> bool {
 }
 
 fn ending(exit: Exit) -> End {
-    End { exit_code: exit.code, signal: exit.signal, ..End::default() }
+    End {
+        exit_code: exit.code,
+        signal: exit.signal,
+        ..End::default()
+    }
 }

@@ -26,7 +26,12 @@ pub struct Job {
 impl Job {
     pub(super) fn new(record: Record, output: Output) -> Self {
         let ended = watch::Sender::new(record.end.is_some());
-        Self { output, record: record.into(), stop: Mutex::default(), ended }
+        Self {
+            output,
+            record: record.into(),
+            stop: Mutex::default(),
+            ended,
+        }
     }
 
     pub fn record(&self) -> Record {
@@ -57,11 +62,20 @@ impl Job {
     /// Stops what a job that ended by itself left running, and blocks until that is gone.
     pub fn stop_leftovers(&self, grace: Duration) {
         let record = self.record();
-        if record.end.as_ref().is_some_and(|end| end.stopped_by.is_some()) {
+        if record
+            .end
+            .as_ref()
+            .is_some_and(|end| end.stopped_by.is_some())
+        {
             return;
         }
         let survivors = !follow::stop_leftovers(&record, grace);
-        self.update(|record| record.end.iter_mut().for_each(|end| end.survivors = survivors));
+        self.update(|record| {
+            record
+                .end
+                .iter_mut()
+                .for_each(|end| end.survivors = survivors)
+        });
     }
 
     pub(super) fn stop_request(&self) -> Option<StopRequest> {
@@ -71,7 +85,9 @@ impl Job {
     pub(super) fn finish(&self, end: End) {
         self.output.end();
         self.update(|record| {
-            record.reported |= end.stopped_by.is_some_and(|reason| reason != StopReason::Timeout);
+            record.reported |= end
+                .stopped_by
+                .is_some_and(|reason| reason != StopReason::Timeout);
             record.end = Some(end);
         });
         self.ended.send_replace(true);
@@ -82,7 +98,12 @@ impl Job {
         let mut record = self.record.lock();
         change(&mut record);
         if record.id.is_some()
-            && let Some(directory) = self.output.log_status().path.as_ref().and_then(|log| log.parent())
+            && let Some(directory) = self
+                .output
+                .log_status()
+                .path
+                .as_ref()
+                .and_then(|log| log.parent())
         {
             // A sidecar serves only recovery. On a full disk the job is better off running without one.
             let _ = record.save(directory);

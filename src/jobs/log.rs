@@ -18,7 +18,12 @@ pub struct CappedLog {
 
 impl CappedLog {
     pub fn create(path: &Path, cap: u64) -> io::Result<Self> {
-        Ok(Self { file: File::create_new(path)?, cap: cap.max(MIN_CAP), length: 0, appended: 0 })
+        Ok(Self {
+            file: File::create_new(path)?,
+            cap: cap.max(MIN_CAP),
+            length: 0,
+            appended: 0,
+        })
     }
 
     pub fn has_gap(&self) -> bool {

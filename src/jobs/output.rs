@@ -35,8 +35,15 @@ pub struct Output {
 impl Output {
     /// `locate` gives the log's path, if it comes to that.
     pub fn new(locate: impl FnOnce() -> io::Result<PathBuf> + Send + 'static, cap: u64) -> Self {
-        let log = Log::Unopened { locate: Box::new(locate), cap };
-        Self { log: log.into(), status: Mutex::default(), window: Window::new().into() }
+        let log = Log::Unopened {
+            locate: Box::new(locate),
+            cap,
+        };
+        Self {
+            log: log.into(),
+            status: Mutex::default(),
+            window: Window::new().into(),
+        }
     }
 
     /// The output of a job that an earlier process logged.
@@ -46,14 +53,24 @@ impl Output {
         let read = File::open(&path).and_then(|mut file| {
             // One byte more shows the window that there was earlier output.
             let wanted = tail_bytes.min(END_BYTES) as u64 + 1;
-            file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(wanted)))?;
+            file.seek(SeekFrom::Start(
+                file.metadata()?.len().saturating_sub(wanted),
+            ))?;
             let mut tail = Vec::new();
             file.take(wanted).read_to_end(&mut tail)?;
             window.push(&tail);
             Ok(())
         });
-        let status = LogStatus { path: Some(path), error: read.err().map(|e| e.to_string()), has_gap: false };
-        Self { log: Log::Closed.into(), status: status.into(), window: window.into() }
+        let status = LogStatus {
+            path: Some(path),
+            error: read.err().map(|e| e.to_string()),
+            has_gap: false,
+        };
+        Self {
+            log: Log::Closed.into(),
+            status: status.into(),
+            window: window.into(),
+        }
     }
 
     pub fn window(&self) -> MutexGuard<'_, Window> {

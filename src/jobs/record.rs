@@ -78,14 +78,19 @@ pub enum Sidecar {
 
 impl Record {
     pub fn duration_ms(&self) -> u64 {
-        self.end.as_ref().map_or_else(now, |end| end.at).saturating_sub(self.started_at)
+        self.end
+            .as_ref()
+            .map_or_else(now, |end| end.at)
+            .saturating_sub(self.started_at)
     }
 
     /// Replaces the sidecar atomically.
     pub fn save(&self, directory: &Path) -> io::Result<()> {
         let mut staged = tempfile::NamedTempFile::new_in(directory)?;
-        staged
-            .write_all(&serde_json::to_vec_pretty(&Versioned { version: FORMAT_VERSION, content: self })?)?;
+        staged.write_all(&serde_json::to_vec_pretty(&Versioned {
+            version: FORMAT_VERSION,
+            content: self,
+        })?)?;
         staged.persist(directory.join(format!("{}.json", self.token)))?;
         Ok(())
     }
@@ -102,5 +107,7 @@ impl Sidecar {
 }
 
 pub fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |since| since.as_millis() as u64)
 }

@@ -16,13 +16,20 @@ pub struct Found {
 
 /// Adopts the directories of this conversation, and those with jobs that a crash interrupted in `cwd`, and
 /// returns their jobs. Any other directory is removed, unless a job in it still runs.
-pub fn claim(root: &Path, conversation: &str, cwd: &Path, owned: &Directories) -> io::Result<Vec<Found>> {
+pub fn claim(
+    root: &Path,
+    conversation: &str,
+    cwd: &Path,
+    owned: &Directories,
+) -> io::Result<Vec<Found>> {
     let mut claimed = Vec::new();
     if !root.exists() {
         return Ok(claimed);
     }
     for directory in Directory::abandoned(root)? {
-        let Some(mut jobs) = read_jobs(&directory.path) else { continue };
+        let Some(mut jobs) = read_jobs(&directory.path) else {
+            continue;
+        };
         let ours = jobs.iter().any(|Found { record, .. }| {
             record.conversation == conversation || (record.end.is_none() && record.cwd == cwd)
         });
@@ -36,7 +43,9 @@ pub fn claim(root: &Path, conversation: &str, cwd: &Path, owned: &Directories) -
         }
     }
     // Ids can collide, and the conversation's own jobs must keep theirs.
-    claimed.sort_by_key(|Found { record, .. }| (record.conversation != conversation, record.started_at));
+    claimed.sort_by_key(|Found { record, .. }| {
+        (record.conversation != conversation, record.started_at)
+    });
     Ok(claimed)
 }
 
@@ -45,11 +54,15 @@ fn read_jobs(directory: &Path) -> Option<Vec<Found>> {
     let mut jobs = Vec::new();
     for entry in fs::read_dir(directory).ok()? {
         let path = entry.ok()?.path();
-        if path.extension().is_some_and(|extension| extension == "json") {
+        if path
+            .extension()
+            .is_some_and(|extension| extension == "json")
+        {
             match Sidecar::parse(&fs::read(path).ok()?) {
-                Sidecar::Readable(record) => {
-                    jobs.push(Found { log: log_path(directory, &record.token), record: *record })
-                }
+                Sidecar::Readable(record) => jobs.push(Found {
+                    log: log_path(directory, &record.token),
+                    record: *record,
+                }),
                 Sidecar::Newer => return None,
                 Sidecar::Damaged => {}
             }
@@ -64,6 +77,9 @@ fn settle_if_gone(Found { record, log }: &mut Found) {
         let modified = fs::metadata(log).and_then(|log| log.modified()).ok();
         let last_output = modified.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         let at = last_output.map_or(record.started_at, |since| since.as_millis() as u64);
-        record.end = Some(End { at, ..End::default() });
+        record.end = Some(End {
+            at,
+            ..End::default()
+        });
     }
 }

@@ -83,9 +83,18 @@ impl Supervisor {
     }
 
     /// Takes over the jobs that earlier hosts left for this conversation or `cwd`, and removes old directories.
-    pub fn recover(&self, root: &Path, conversation: &str, cwd: &Path, tail_bytes: usize) -> io::Result<()> {
+    pub fn recover(
+        &self,
+        root: &Path,
+        conversation: &str,
+        cwd: &Path,
+        tail_bytes: usize,
+    ) -> io::Result<()> {
         for found in recovery::claim(root, conversation, cwd, &self.directories)? {
-            let job = Arc::new(Job::new(found.record, Output::recovered(found.log, tail_bytes)));
+            let job = Arc::new(Job::new(
+                found.record,
+                Output::recovered(found.log, tail_bytes),
+            ));
             self.enlist(&job);
             if !job.has_ended() {
                 track(&self.started, &job);
@@ -97,9 +106,15 @@ impl Supervisor {
 
     /// Asks the running jobs of one conversation, or of all, to stop, and returns them.
     pub fn request_quit(&self, grace: Duration, conversation: Option<&str>) -> Vec<Arc<Job>> {
-        let mut jobs: Vec<_> = self.started.lock().iter().filter_map(Weak::upgrade).collect();
+        let mut jobs: Vec<_> = self
+            .started
+            .lock()
+            .iter()
+            .filter_map(Weak::upgrade)
+            .collect();
         jobs.retain(|job| conversation.is_none_or(|only| job.record().conversation == only));
-        jobs.iter().for_each(|job| job.request_stop(StopReason::Quit, grace));
+        jobs.iter()
+            .for_each(|job| job.request_stop(StopReason::Quit, grace));
         jobs
     }
 
@@ -108,7 +123,12 @@ impl Supervisor {
         let asked = Instant::now();
         while asked.elapsed() < EXIT_PATIENCE {
             let all_known = Arc::strong_count(&self.starting) == 1;
-            if self.request_quit(Duration::ZERO, None).iter().all(|job| job.has_ended()) && all_known {
+            if self
+                .request_quit(Duration::ZERO, None)
+                .iter()
+                .all(|job| job.has_ended())
+                && all_known
+            {
                 return;
             }
             thread::sleep(Duration::from_millis(2));
@@ -118,8 +138,14 @@ impl Supervisor {
     /// A recovered job keeps its id, unless that is taken.
     fn enlist(&self, job: &Arc<Job>) {
         let mut listed = self.background.lock();
-        let taken: Vec<_> = listed.iter().filter_map(|job| id_number(&job.record())).collect();
-        let next = taken.iter().max().map_or(1, |highest| highest.saturating_add(1));
+        let taken: Vec<_> = listed
+            .iter()
+            .filter_map(|job| id_number(&job.record()))
+            .collect();
+        let next = taken
+            .iter()
+            .max()
+            .map_or(1, |highest| highest.saturating_add(1));
         let own = id_number(&job.record()).filter(|number| !taken.contains(number));
         job.update(|record| record.id = Some(format!("{ID_PREFIX}{}", own.unwrap_or(next))));
         listed.push(job.clone());
@@ -144,7 +170,10 @@ fn track(started: &Mutex<Vec<Weak<Job>>>, job: &Arc<Job>) {
 
 /// A plain thread, because `tokio::process` may rely on SIGCHLD, which libuv takes over.
 fn job_thread(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    thread::Builder::new().name("shell-job".into()).spawn(work).map(drop)
+    thread::Builder::new()
+        .name("shell-job".into())
+        .spawn(work)
+        .map(drop)
 }
 
 fn spawn(launch: Launch, directories: Arc<Directories>) -> io::Result<(Arc<Job>, Tree, Pipe)> {
@@ -152,9 +181,16 @@ fn spawn(launch: Launch, directories: Arc<Directories>) -> io::Result<(Arc<Job>,
     let (reader, writer) = io::pipe()?;
     let pipe = Pipe::new(reader)?;
     let mut command = Command::new(&launch.program);
-    command.args(&launch.args).current_dir(&launch.cwd).env_clear().envs(&launch.env);
+    command
+        .args(&launch.args)
+        .current_dir(&launch.cwd)
+        .env_clear()
+        .envs(&launch.env);
     // One pipe for both streams keeps them in order.
-    command.stdin(stdin(launch.input)?).stdout(writer.try_clone()?).stderr(writer);
+    command
+        .stdin(stdin(launch.input)?)
+        .stdout(writer.try_clone()?)
+        .stderr(writer);
     let tree = Tree::spawn(command, &token)?;
 
     let record = Record {
@@ -168,12 +204,23 @@ fn spawn(launch: Launch, directories: Arc<Directories>) -> io::Result<(Arc<Job>,
         end: None,
         reported: false,
     };
-    let locate = move || Ok(log_path(&directories.of(&launch.conversation, &launch.log_root)?, &token));
-    Ok((Arc::new(Job::new(record, Output::new(locate, launch.log_max_bytes))), tree, pipe))
+    let locate = move || {
+        Ok(log_path(
+            &directories.of(&launch.conversation, &launch.log_root)?,
+            &token,
+        ))
+    };
+    Ok((
+        Arc::new(Job::new(record, Output::new(locate, launch.log_max_bytes))),
+        tree,
+        pipe,
+    ))
 }
 
 fn stdin(input: Option<String>) -> io::Result<Stdio> {
-    let Some(input) = input else { return Ok(Stdio::null()) };
+    let Some(input) = input else {
+        return Ok(Stdio::null());
+    };
     let (reader, mut writer) = io::pipe()?;
     // The shell may exit without reading it all.
     job_thread(move || drop(writer.write_all(input.as_bytes())))?;

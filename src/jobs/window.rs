@@ -58,9 +58,11 @@ impl Window {
 
     pub fn push(&mut self, bytes: &[u8]) {
         self.raw_bytes += bytes.len() as u64;
-        self.head.extend(&bytes[..bytes.len().min(self.head_limit - self.head.len())]);
+        self.head
+            .extend(&bytes[..bytes.len().min(self.head_limit - self.head.len())]);
         let latest = &bytes[bytes.len().saturating_sub(self.tail_limit)..];
-        self.tail.drain(..(self.tail.len() + latest.len()).saturating_sub(self.tail_limit));
+        self.tail
+            .drain(..(self.tail.len() + latest.len()).saturating_sub(self.tail_limit));
         self.tail.extend(latest);
         self.count(bytes, false);
     }
@@ -75,7 +77,9 @@ impl Window {
     }
 
     fn count(&mut self, mut bytes: &[u8], last: bool) {
-        let Some(decoder) = &mut self.decoder else { return };
+        let Some(decoder) = &mut self.decoder else {
+            return;
+        };
         let mut text = [0; 16 * 1024];
         loop {
             let (result, read, written, _) = decoder.decode_to_utf8(bytes, &mut text, last);
@@ -108,7 +112,11 @@ impl Window {
     pub fn tail(&self, bytes: usize) -> (String, bool) {
         let tail: Vec<u8> = self.last(bytes).collect();
         let clipped = (tail.len() as u64) < self.raw_bytes;
-        let split_character = tail.iter().take(3).take_while(|&&byte| clipped && byte & 0xc0 == 0x80).count();
+        let split_character = tail
+            .iter()
+            .take(3)
+            .take_while(|&&byte| clipped && byte & 0xc0 == 0x80)
+            .count();
         (decode(&tail[split_character..], self.has_ended()), clipped)
     }
 
@@ -117,25 +125,36 @@ impl Window {
         let after_head = self.raw_bytes - self.head.len() as u64;
         match after_head.saturating_sub(self.tail.len() as u64) {
             0 => {
-                let whole: Vec<u8> =
-                    self.head.iter().copied().chain(self.last(after_head as usize)).collect();
+                let whole: Vec<u8> = self
+                    .head
+                    .iter()
+                    .copied()
+                    .chain(self.last(after_head as usize))
+                    .collect();
                 (decode(&whole, true), false)
             }
-            omitted => {
-                (decode(&self.head, false) + &omission_marker(omitted) + &self.tail(END_BYTES).0, true)
-            }
+            omitted => (
+                decode(&self.head, false) + &omission_marker(omitted) + &self.tail(END_BYTES).0,
+                true,
+            ),
         }
     }
 
     fn last(&self, bytes: usize) -> impl Iterator<Item = u8> {
-        self.tail.range(self.tail.len().saturating_sub(bytes)..).copied()
+        self.tail
+            .range(self.tail.len().saturating_sub(bytes)..)
+            .copied()
     }
 }
 
 /// Unless `complete`, a character that is cut short at the end is held back.
 fn decode(bytes: &[u8], complete: bool) -> String {
     let mut decoder = UTF_8.new_decoder_with_bom_removal();
-    let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+    let mut text = String::with_capacity(
+        decoder
+            .max_utf8_buffer_length(bytes.len())
+            .unwrap_or_default(),
+    );
     let _ = decoder.decode_to_string(bytes, &mut text, complete);
     text
 }

@@ -19,18 +19,25 @@ pub struct Automaton {
 impl Automaton {
     /// `None` if the pattern is too big.
     pub fn new(hir: &Hir) -> Option<Self> {
-        Table::new(hir).map(|bytes| Self { pairs: PairTable::new(&bytes), bytes })
+        Table::new(hir).map(|bytes| Self {
+            pairs: PairTable::new(&bytes),
+            bytes,
+        })
     }
 
     /// The offset of the last byte of each proposed line, in order.
     pub fn line_ends(&self, text: &[u8]) -> Vec<usize> {
         let share = text.len().div_ceil(LANES);
         let starts: [usize; LANES] = std::array::from_fn(|lane| {
-            memchr::memrchr(b'\n', &text[..text.len().min(lane * share)]).map_or(0, |newline| newline + 1)
+            memchr::memrchr(b'\n', &text[..text.len().min(lane * share)])
+                .map_or(0, |newline| newline + 1)
         });
         // All lanes go as far as the longest, so the others run on into the next one's lines.
-        let longest = (0..LANES).map(|lane| starts.get(lane + 1).unwrap_or(&text.len()) - starts[lane]).max();
-        let (mut states, mut pieces, mut ends) = ([LINE_START; LANES], [[0; STEP]; LANES], Vec::new());
+        let longest = (0..LANES)
+            .map(|lane| starts.get(lane + 1).unwrap_or(&text.len()) - starts[lane])
+            .max();
+        let (mut states, mut pieces, mut ends) =
+            ([LINE_START; LANES], [[0; STEP]; LANES], Vec::new());
         for offset in (0..=longest.unwrap_or(0)).step_by(STEP) {
             for (piece, start) in pieces.iter_mut().zip(&starts) {
                 match text.get(start + offset..).and_then(<[u8]>::first_chunk) {
@@ -43,8 +50,17 @@ impl Automaton {
                 None => advance(&self.bytes, states, &pieces, |[byte]| byte),
             };
             if after.contains(&PROPOSED) {
-                for (lane, state) in after.iter_mut().enumerate().filter(|(_, state)| **state == PROPOSED) {
-                    *state = self.retrace(states[lane], &pieces[lane], starts[lane] + offset, &mut ends);
+                for (lane, state) in after
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(_, state)| **state == PROPOSED)
+                {
+                    *state = self.retrace(
+                        states[lane],
+                        &pieces[lane],
+                        starts[lane] + offset,
+                        &mut ends,
+                    );
                 }
             }
             states = after;
@@ -52,20 +68,29 @@ impl Automaton {
         // The padding's first newline ends a last line that has none.
         let lines_end = text.len() + usize::from(text.last().is_some_and(|&last| last != b'\n'));
         ends.retain(|&end| end < lines_end);
-        ends.iter_mut().for_each(|end| *end = (*end).min(text.len() - 1));
+        ends.iter_mut()
+            .for_each(|end| *end = (*end).min(text.len() - 1));
         ends.sort_unstable();
         ends.dedup();
         ends
     }
 
     /// Goes over a piece again, to see where in it proposed lines end.
-    fn retrace(&self, state: State, piece: &[u8; STEP], offset: usize, ends: &mut Vec<usize>) -> State {
-        (offset..).zip(piece).fold(state, |state, (offset, &byte)| match self.bytes.next(state, byte) {
-            PROPOSED => {
-                ends.push(offset);
-                LINE_START
+    fn retrace(
+        &self,
+        state: State,
+        piece: &[u8; STEP],
+        offset: usize,
+        ends: &mut Vec<usize>,
+    ) -> State {
+        (offset..).zip(piece).fold(state, |state, (offset, &byte)| {
+            match self.bytes.next(state, byte) {
+                PROPOSED => {
+                    ends.push(offset);
+                    LINE_START
+                }
+                next => next,
             }
-            next => next,
         })
     }
 }

@@ -18,7 +18,9 @@ pub struct Backtracking(Regex);
 impl Backtracking {
     pub fn new(source: &str) -> Result<Self> {
         let mut builder = RegexBuilder::new(source);
-        builder.bytes_mode(BytesMode::UnicodeBytes).backtrack_limit(MAX_BACKTRACKS);
+        builder
+            .bytes_mode(BytesMode::UnicodeBytes)
+            .backtrack_limit(MAX_BACKTRACKS);
         builder.build().map(Self).map_err(syntax::invalid)
     }
 
@@ -28,7 +30,10 @@ impl Backtracking {
         control: &Control,
         mut each: impl FnMut(Range<usize>) -> ControlFlow<()>,
     ) -> Result<()> {
-        let haystack = Stoppable { text: &well_formed(haystack), control };
+        let haystack = Stoppable {
+            text: &well_formed(haystack),
+            control,
+        };
         let mut matches = self.0.find_iter(&haystack);
         let mut next = || {
             match catch_unwind(AssertUnwindSafe(|| matches.next())) {
@@ -51,8 +56,13 @@ fn well_formed(text: &[u8]) -> Cow<'_, [u8]> {
     if str::from_utf8(text).is_ok() {
         return text.into();
     }
-    let mend =
-        |chunk: Utf8Chunk<'_>| [chunk.valid().as_bytes(), &b"\x1A\x1A\x1A"[..chunk.invalid().len()]].concat();
+    let mend = |chunk: Utf8Chunk<'_>| {
+        [
+            chunk.valid().as_bytes(),
+            &b"\x1A\x1A\x1A"[..chunk.invalid().len()],
+        ]
+        .concat()
+    };
     text.utf8_chunks().flat_map(mend).collect()
 }
 

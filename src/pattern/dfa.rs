@@ -40,9 +40,17 @@ impl Table {
             .utf8(false)
             .which_captures(WhichCaptures::None)
             .nfa_size_limit(Some(1 << 20));
-        let nfa = thompson::Compiler::new().configure(nfa_config).build_from_hir(&relax::blur(hir)).ok()?;
-        let dfa_config = DFA::config().unicode_word_boundary(true).minimum_cache_clear_count(Some(0));
-        let dfa = DFA::builder().configure(dfa_config).build_from_nfa(nfa).ok()?;
+        let nfa = thompson::Compiler::new()
+            .configure(nfa_config)
+            .build_from_hir(&relax::blur(hir))
+            .ok()?;
+        let dfa_config = DFA::config()
+            .unicode_word_boundary(true)
+            .minimum_cache_clear_count(Some(0));
+        let dfa = DFA::builder()
+            .configure(dfa_config)
+            .build_from_nfa(nfa)
+            .ok()?;
         let mut cache = dfa.create_cache();
 
         let start = dfa.start_state(&mut cache, &start::Config::new()).ok()?;
@@ -52,8 +60,10 @@ impl Table {
         let mut rows = HashMap::from([(start, LINE_START)]);
         // ASCII goes first, so that it is the other bytes that go without when the states run out.
         let [mut ascii, mut others] = [(); 2].map(|()| VecDeque::from([(start, LINE_START)]));
-        while let Some(((state, row), bytes)) =
-            ascii.pop_front().zip(Some(0..=0x7F)).or_else(|| others.pop_front().zip(Some(0x80..=0xFF)))
+        while let Some(((state, row), bytes)) = ascii
+            .pop_front()
+            .zip(Some(0..=0x7F))
+            .or_else(|| others.pop_front().zip(Some(0x80..=0xFF)))
         {
             let matches_at_end = dfa.next_eoi_state(&mut cache, state).ok()?.is_match();
             let mut previous = (state, row);
@@ -67,7 +77,9 @@ impl Table {
                     _ if next == previous.0 => previous.1,
                     _ => {
                         let row = *rows.entry(next).or_insert_with(|| {
-                            let Ok(unused) = State::try_from(table.rows * ROW) else { return ACCEPTING };
+                            let Ok(unused) = State::try_from(table.rows * ROW) else {
+                                return ACCEPTING;
+                            };
                             table.rows += 1;
                             ascii.push_back((next, unused));
                             others.push_back((next, unused));
@@ -83,7 +95,12 @@ impl Table {
     }
 
     fn with_rows(rows: usize) -> Self {
-        Self { next: vec![PROPOSED; ROW * ROW].try_into().expect("allocated at this size"), rows }
+        Self {
+            next: vec![PROPOSED; ROW * ROW]
+                .try_into()
+                .expect("allocated at this size"),
+            rows,
+        }
     }
 
     #[inline(always)]
@@ -99,22 +116,29 @@ impl Table {
 impl PairTable {
     /// `None` if `single` tells too many kinds of byte apart.
     pub fn new(single: &Table) -> Option<Self> {
-        let are_alike =
-            |one, other| single.states().all(|state| single.next(state, one) == single.next(state, other));
+        let are_alike = |one, other| {
+            single
+                .states()
+                .all(|state| single.next(state, one) == single.next(state, other))
+        };
         let (mut examples, mut kinds) = (Vec::new(), [0; 256]);
         for (byte, kind) in (0..=u8::MAX).zip(&mut kinds) {
-            *kind = examples.iter().rposition(|&example| are_alike(example, byte)).unwrap_or_else(|| {
-                examples.push(byte);
-                examples.len() - 1
-            }) as u8;
+            *kind = examples
+                .iter()
+                .rposition(|&example| are_alike(example, byte))
+                .unwrap_or_else(|| {
+                    examples.push(byte);
+                    examples.len() - 1
+                }) as u8;
             if examples.len() > MAX_KINDS {
                 return None;
             }
         }
         let mut table = Table::with_rows(single.rows);
         for state in single.states() {
-            let pairs =
-                examples.iter().flat_map(|&second| examples.iter().map(move |&first| (first, second)));
+            let pairs = examples
+                .iter()
+                .flat_map(|&second| examples.iter().map(move |&first| (first, second)));
             for (next, (first, second)) in table.next[usize::from(state)..].iter_mut().zip(pairs) {
                 *next = single.next(single.next(state, first), second);
             }
@@ -122,7 +146,13 @@ impl PairTable {
         let row = |second: &u8| kinds.map(|first| second * examples.len() as u8 + first);
         Some(Self {
             table,
-            symbols: kinds.iter().map(row).collect::<Vec<_>>().into_flattened().try_into().ok()?,
+            symbols: kinds
+                .iter()
+                .map(row)
+                .collect::<Vec<_>>()
+                .into_flattened()
+                .try_into()
+                .ok()?,
         })
     }
 

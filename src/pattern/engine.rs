@@ -58,7 +58,8 @@ impl Engine {
         match self {
             Self::Automata(automata) => {
                 let mut matches = automata.suited_to(haystack)?.find_iter(haystack);
-                let _ = matches.find(|found| each(found.range()).is_break() || control.has_failed());
+                let _ =
+                    matches.find(|found| each(found.range()).is_break() || control.has_failed());
                 Ok(())
             }
             Self::Backtracking(regex) => regex.occurrences(haystack, control, each),
@@ -75,14 +76,23 @@ impl Automata {
             0..SMALL_PROGRAM_BYTES => OnceLock::new(),
             _ => OnceLock::from(Ok(build(&hir)?)),
         };
-        Ok(Self { hir, for_ascii, for_any })
+        Ok(Self {
+            hir,
+            for_ascii,
+            for_any,
+        })
     }
 
     fn suited_to(&self, haystack: &[u8]) -> Result<&Regex> {
-        if haystack.is_ascii() || (self.for_any.get().is_none() && !self.for_ascii.is_match(haystack)) {
+        if haystack.is_ascii()
+            || (self.for_any.get().is_none() && !self.for_ascii.is_match(haystack))
+        {
             return Ok(&self.for_ascii);
         }
-        self.for_any.get_or_init(|| build(&self.hir)).as_ref().map_err(Error::clone)
+        self.for_any
+            .get_or_init(|| build(&self.hir))
+            .as_ref()
+            .map_err(Error::clone)
     }
 }
 

@@ -12,10 +12,13 @@ pub struct Needles(Seq);
 
 impl Needles {
     pub fn best(candidates: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
-        candidates
-            .into_iter()
-            .flatten()
-            .reduce(|best, next| if next.score() > best.score() { next } else { best })
+        candidates.into_iter().flatten().reduce(|best, next| {
+            if next.score() > best.score() {
+                next
+            } else {
+                best
+            }
+        })
     }
 
     pub fn of(hir: &Hir) -> Option<Self> {
@@ -40,8 +43,8 @@ impl Needles {
             }
             HirKind::Concat(parts) => {
                 let prefixes: Vec<_> = parts.iter().take(2 * MAX_STARTS).map(prefixes).collect();
-                let runs =
-                    (0..parts.len().min(MAX_STARTS)).map(|start| Self::usable(run(&prefixes[start..])));
+                let runs = (0..parts.len().min(MAX_STARTS))
+                    .map(|start| Self::usable(run(&prefixes[start..])));
                 Self::best(runs.chain(parts.iter().take(MAX_STARTS).map(Self::of)))
             }
             _ => Self::usable(prefixes(hir)),
@@ -66,14 +69,20 @@ impl Needles {
 }
 
 fn prefixes(hir: &Hir) -> Seq {
-    Extractor::new().limit_class(4).limit_total(MAX_STRINGS).extract(hir)
+    Extractor::new()
+        .limit_class(4)
+        .limit_total(MAX_STRINGS)
+        .extract(hir)
 }
 
 /// The strings that consecutive parts of a pattern begin with, for as long as they stay few.
 fn run(parts: &[Seq]) -> Seq {
     let mut strings = Seq::singleton(Literal::exact(Vec::new()));
     for part in parts {
-        if strings.is_inexact() || strings.max_cross_len(part).is_none_or(|count| count > MAX_STRINGS_IN_RUN)
+        if strings.is_inexact()
+            || strings
+                .max_cross_len(part)
+                .is_none_or(|count| count > MAX_STRINGS_IN_RUN)
         {
             break;
         }

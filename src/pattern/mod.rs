@@ -39,17 +39,38 @@ pub struct Pattern {
 
 /// Whether the pattern parses, with no lookaround or backreference. Only its size can then fail it.
 pub fn is_regular(source: &str, flags: Flags) -> bool {
-    matches!(syntax::parse(source, flags), Ok(Parsed { syntax: Syntax::Regular(_), .. }))
+    matches!(
+        syntax::parse(source, flags),
+        Ok(Parsed {
+            syntax: Syntax::Regular(_),
+            ..
+        })
+    )
 }
 
 impl Pattern {
     pub fn compile(source: &str, flags: Flags) -> Result<Self> {
-        let Parsed { syntax, required, ignores_case, spans_lines, sees_returns } =
-            syntax::parse(source, flags)?;
+        let Parsed {
+            syntax,
+            required,
+            ignores_case,
+            spans_lines,
+            sees_returns,
+        } = syntax::parse(source, flags)?;
         let engine = Engine::compile(syntax)?;
-        let may_match_nothing = required.first().is_none_or(|hir| hir.properties().minimum_len() == Some(0));
+        let may_match_nothing = required
+            .first()
+            .is_none_or(|hir| hir.properties().minimum_len() == Some(0));
         let (plan, candidates) = (Plan::new(&required), Candidates::new(required, spans_lines));
-        Ok(Self { engine, candidates, plan, spans_lines, sees_returns, ignores_case, may_match_nothing })
+        Ok(Self {
+            engine,
+            candidates,
+            plan,
+            spans_lines,
+            sees_returns,
+            ignores_case,
+            may_match_nothing,
+        })
     }
 
     /// Calls `each` with the lines of `text` that may match, in order and with their endings.
@@ -63,6 +84,10 @@ impl Pattern {
 
     /// The part of a line that the regex is run on.
     pub fn haystack<'t>(&self, line: &'t [u8]) -> &'t [u8] {
-        if self.sees_returns { line.strip_suffix(b"\n").unwrap_or(line) } else { text::without_ending(line) }
+        if self.sees_returns {
+            line.strip_suffix(b"\n").unwrap_or(line)
+        } else {
+            text::without_ending(line)
+        }
     }
 }

@@ -11,7 +11,10 @@ pub fn blur(hir: &Hir) -> Hir {
             let ascii = class.iter().filter(|range| range.start().is_ascii());
             let ascii = ascii.map(|range| (range.start() as u8, range.end().min('\x7F') as u8));
             let continuation = repeat(bytes([(0x80, 0xBF)]), 0, None);
-            Some(Hir::concat(vec![bytes(ascii.chain([(0xC2, 0xF4)])), continuation]))
+            Some(Hir::concat(vec![
+                bytes(ascii.chain([(0xC2, 0xF4)])),
+                continuation,
+            ]))
         }
         _ => None,
     })
@@ -21,9 +24,10 @@ pub fn blur(hir: &Hir) -> Hir {
 pub fn rewrite(hir: &Hir, replacement: &impl Fn(&Hir) -> Option<Hir>) -> Hir {
     let rewrite = |part| rewrite(part, replacement);
     match hir.kind() {
-        HirKind::Repetition(repetition) => {
-            Hir::repetition(Repetition { sub: Box::new(rewrite(&repetition.sub)), ..*repetition })
-        }
+        HirKind::Repetition(repetition) => Hir::repetition(Repetition {
+            sub: Box::new(rewrite(&repetition.sub)),
+            ..*repetition
+        }),
         HirKind::Capture(capture) => rewrite(&capture.sub),
         HirKind::Concat(parts) => Hir::concat(parts.iter().map(rewrite).collect()),
         HirKind::Alternation(branches) => Hir::alternation(branches.iter().map(rewrite).collect()),
@@ -32,14 +36,18 @@ pub fn rewrite(hir: &Hir, replacement: &impl Fn(&Hir) -> Option<Hir>) -> Hir {
 }
 
 fn bytes(ranges: impl IntoIterator<Item = (u8, u8)>) -> Hir {
-    let ranges = ranges.into_iter().map(|(start, end)| ClassBytesRange::new(start, end));
+    let ranges = ranges
+        .into_iter()
+        .map(|(start, end)| ClassBytesRange::new(start, end));
     Hir::class(Class::Bytes(ClassBytes::new(ranges)))
 }
 
 /// Regular expressions for a pattern with lookaround or backreferences.
 pub fn required(pattern: &Expr) -> Vec<Hir> {
     let mut looked_for = Vec::new();
-    let Some(matched) = relax(pattern, &mut looked_for) else { return Vec::new() };
+    let Some(matched) = relax(pattern, &mut looked_for) else {
+        return Vec::new();
+    };
     looked_for.insert(0, matched);
     looked_for
 }
@@ -49,7 +57,9 @@ pub fn required(pattern: &Expr) -> Vec<Hir> {
 fn relax(expr: &Expr, looked_for: &mut Vec<Hir>) -> Option<Hir> {
     let optional = |expr| relax(expr, &mut Vec::new());
     Some(match expr {
-        Expr::Empty | Expr::Assertion(_) | Expr::KeepOut | Expr::ContinueFromPreviousMatchEnd => Hir::empty(),
+        Expr::Empty | Expr::Assertion(_) | Expr::KeepOut | Expr::ContinueFromPreviousMatchEnd => {
+            Hir::empty()
+        }
         Expr::LookAround(_, LookAround::LookAheadNeg | LookAround::LookBehindNeg) => Hir::empty(),
         Expr::LookAround(inner, _) => {
             let inner = relax(inner, looked_for)?;
@@ -59,16 +69,29 @@ fn relax(expr: &Expr, looked_for: &mut Vec<Hir>) -> Option<Hir> {
         Expr::Any { .. } | Expr::Literal { .. } | Expr::Delegate { .. } => {
             let mut source = String::new();
             expr.to_str(&mut source, 0);
-            regex_syntax::ParserBuilder::new().utf8(false).build().parse(&source).ok()?
+            regex_syntax::ParserBuilder::new()
+                .utf8(false)
+                .build()
+                .parse(&source)
+                .ok()?
         }
-        Expr::Concat(parts) => {
-            Hir::concat(parts.iter().map(|part| relax(part, looked_for)).collect::<Option<_>>()?)
+        Expr::Concat(parts) => Hir::concat(
+            parts
+                .iter()
+                .map(|part| relax(part, looked_for))
+                .collect::<Option<_>>()?,
+        ),
+        Expr::Alt(branches) => {
+            Hir::alternation(branches.iter().map(optional).collect::<Option<_>>()?)
         }
-        Expr::Alt(branches) => Hir::alternation(branches.iter().map(optional).collect::<Option<_>>()?),
         Expr::Group(inner) => relax(inner, looked_for)?,
         Expr::AtomicGroup(inner) => relax(inner, looked_for)?,
         Expr::Repeat { child, lo, hi, .. } => {
-            let child = if *lo == 0 { optional(child) } else { relax(child, looked_for) }?;
+            let child = if *lo == 0 {
+                optional(child)
+            } else {
+                relax(child, looked_for)
+            }?;
             repeat(child, u32::try_from(*lo).ok()?, u32::try_from(*hi).ok())
         }
         Expr::Backref { .. } => repeat(Hir::dot(Dot::AnyByte), 0, None),
@@ -77,5 +100,10 @@ fn relax(expr: &Expr, looked_for: &mut Vec<Hir>) -> Option<Hir> {
 }
 
 fn repeat(sub: Hir, min: u32, max: Option<u32>) -> Hir {
-    Hir::repetition(Repetition { min, max, greedy: true, sub: Box::new(sub) })
+    Hir::repetition(Repetition {
+        min,
+        max,
+        greedy: true,
+        sub: Box::new(sub),
+    })
 }

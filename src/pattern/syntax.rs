@@ -45,24 +45,39 @@ pub struct Parsed {
 
 pub fn parse(source: &str, flags: Flags) -> Result<Parsed> {
     if source.len() > MAX_PATTERN_BYTES {
-        return Err(
-            Code::InvalidPattern.because("The pattern is over 32 KiB. Search for a distinctive part of it.")
-        );
+        return Err(Code::InvalidPattern
+            .because("The pattern is over 32 KiB. Search for a distinctive part of it."));
     }
-    let source = if flags.literal { &regex_syntax::escape(source) } else { source };
-    let mut parsed = match ast::parse::ParserBuilder::new().nest_limit(100).build().parse(source) {
+    let source = if flags.literal {
+        &regex_syntax::escape(source)
+    } else {
+        source
+    };
+    let mut parsed = match ast::parse::ParserBuilder::new()
+        .nest_limit(100)
+        .build()
+        .parse(source)
+    {
         Ok(ast) => regular(source, &ast, flags)?,
         Err(error) => match error.kind() {
             ast::ErrorKind::UnsupportedLookAround | ast::ErrorKind::UnsupportedBackreference => {
                 fancy(source, flags)?
             }
-            _ if [r"\k<", r"\K", "(?>", "(?P="].iter().any(|syntax| source.contains(syntax)) => {
+            _ if [r"\k<", r"\K", "(?>", "(?P="]
+                .iter()
+                .any(|syntax| source.contains(syntax)) =>
+            {
                 fancy(source, flags)?
             }
             cause => return Err(invalid_at(cause, source, error.span())),
         },
     };
-    if !flags.multiline && parsed.required.iter().any(|hir| has_part(hir, &|kind| spells(kind, b'\n'))) {
+    if !flags.multiline
+        && parsed
+            .required
+            .iter()
+            .any(|hir| has_part(hir, &|kind| spells(kind, b'\n')))
+    {
         return Err(Code::InvalidPattern
             .because("The pattern has a line break. Set multiline: true to match across lines."));
     }
@@ -71,14 +86,23 @@ pub fn parse(source: &str, flags: Flags) -> Result<Parsed> {
 }
 
 fn regular(source: &str, ast: &Ast, flags: Flags) -> Result<Parsed> {
-    let ignores_case = flags.case.ignores(|| ast::visit(ast, Letters::default()).unwrap_or_default());
+    let ignores_case = flags
+        .case
+        .ignores(|| ast::visit(ast, Letters::default()).unwrap_or_default());
     let mut builder = hir::translate::TranslatorBuilder::new();
-    let mut translator = builder.utf8(false).multi_line(true).case_insensitive(ignores_case).build();
-    let mut hir =
-        translator.translate(source, ast).map_err(|error| invalid_at(error.kind(), source, error.span()))?;
+    let mut translator = builder
+        .utf8(false)
+        .multi_line(true)
+        .case_insensitive(ignores_case)
+        .build();
+    let mut hir = translator
+        .translate(source, ast)
+        .map_err(|error| invalid_at(error.kind(), source, error.span()))?;
     let sees_returns = has_part(&hir, &names_return);
     if sees_returns {
-        let end = |part: &Hir| (part.kind() == &HirKind::Look(Look::EndLF)).then(|| Hir::look(Look::EndCRLF));
+        let end = |part: &Hir| {
+            (part.kind() == &HirKind::Look(Look::EndLF)).then(|| Hir::look(Look::EndCRLF))
+        };
         hir = relax::rewrite(&hir, &end);
     }
     if flags.word {
@@ -102,14 +126,25 @@ fn regular(source: &str, ast: &Ast, flags: Flags) -> Result<Parsed> {
 fn fancy(source: &str, flags: Flags) -> Result<Parsed> {
     let plain = Expr::parse_tree(source).map_err(invalid)?.expr;
     let has_literal = |test: fn(char) -> bool| {
-        plain.has_descendant_or_self(|part| matches!(part, Expr::Literal { val, .. } if val.contains(test)))
+        plain.has_descendant_or_self(
+            |part| matches!(part, Expr::Literal { val, .. } if val.contains(test)),
+        )
     };
     let has_class_capital = || {
         plain.has_descendant_or_self(|part| {
-            let Expr::Delegate { inner, .. } = part else { return false };
-            let letters =
-                ast::parse::Parser::new().parse(inner).map(|ast| ast::visit(&ast, Letters::default()));
-            matches!(letters, Ok(Ok(Letters { has_capital: true, .. })))
+            let Expr::Delegate { inner, .. } = part else {
+                return false;
+            };
+            let letters = ast::parse::Parser::new()
+                .parse(inner)
+                .map(|ast| ast::visit(&ast, Letters::default()));
+            matches!(
+                letters,
+                Ok(Ok(Letters {
+                    has_capital: true,
+                    ..
+                }))
+            )
         })
     };
     let ignores_case = flags.case.ignores(|| Letters {
@@ -123,13 +158,25 @@ fn fancy(source: &str, flags: Flags) -> Result<Parsed> {
         false => format!("(?{switches}){source}"),
     };
     let required = relax::required(&Expr::parse_tree(&source).map_err(invalid)?.expr);
-    Ok(Parsed { syntax: Syntax::Fancy(source), required, ignores_case, spans_lines: true, sees_returns })
+    Ok(Parsed {
+        syntax: Syntax::Fancy(source),
+        required,
+        ignores_case,
+        spans_lines: true,
+        sees_returns,
+    })
 }
 
 impl Case {
     fn ignores(self, letters: impl FnOnce() -> Letters) -> bool {
         match self {
-            Self::Smart => matches!(letters(), Letters { has_any: true, has_capital: false }),
+            Self::Smart => matches!(
+                letters(),
+                Letters {
+                    has_any: true,
+                    has_capital: false
+                }
+            ),
             forced => forced == Self::Ignored,
         }
     }
@@ -164,12 +211,15 @@ impl ast::Visitor for Letters {
         Ok(())
     }
 
-    fn visit_class_set_item_pre(&mut self, item: &ClassSetItem) -> std::result::Result<(), Infallible> {
+    fn visit_class_set_item_pre(
+        &mut self,
+        item: &ClassSetItem,
+    ) -> std::result::Result<(), Infallible> {
         match item {
             ClassSetItem::Literal(literal) => self.note(literal),
-            ClassSetItem::Range(range) => {
-                [&range.start, &range.end].into_iter().for_each(|end| self.note(end))
-            }
+            ClassSetItem::Range(range) => [&range.start, &range.end]
+                .into_iter()
+                .for_each(|end| self.note(end)),
             _ => {}
         }
         Ok(())
@@ -186,12 +236,12 @@ fn spells(kind: &HirKind, byte: u8) -> bool {
 
 fn may_match(kind: &HirKind, byte: u8) -> bool {
     match kind {
-        HirKind::Class(Class::Unicode(class)) => {
-            class.iter().any(|range| (range.start()..=range.end()).contains(&char::from(byte)))
-        }
-        HirKind::Class(Class::Bytes(class)) => {
-            class.iter().any(|range| (range.start()..=range.end()).contains(&byte))
-        }
+        HirKind::Class(Class::Unicode(class)) => class
+            .iter()
+            .any(|range| (range.start()..=range.end()).contains(&char::from(byte))),
+        HirKind::Class(Class::Bytes(class)) => class
+            .iter()
+            .any(|range| (range.start()..=range.end()).contains(&byte)),
         _ => spells(kind, byte),
     }
 }
@@ -204,7 +254,10 @@ fn names_return(kind: &HirKind) -> bool {
 fn invalid_at(cause: impl Display, source: &str, span: &ast::Span) -> Error {
     let (before, rest) = source.split_at(span.start.offset);
     let culprit: String = rest.chars().take(20).collect();
-    invalid(format_args!("{cause} at character {} (`{culprit}`)", before.chars().count() + 1))
+    invalid(format_args!(
+        "{cause} at character {} (`{culprit}`)",
+        before.chars().count() + 1
+    ))
 }
 
 pub fn invalid(cause: impl Display) -> Error {

@@ -90,14 +90,26 @@ fn patterns() -> impl Strategy<Value = String> {
 }
 
 fn flags() -> impl Strategy<Value = Flags> {
-    (select(&[Case::Sensitive, Case::Ignored][..]), prop::bool::weighted(0.1))
-        .prop_map(|(case, word)| Flags { case, word, ..Flags::default() })
+    (
+        select(&[Case::Sensitive, Case::Ignored][..]),
+        prop::bool::weighted(0.1),
+    )
+        .prop_map(|(case, word)| Flags {
+            case,
+            word,
+            ..Flags::default()
+        })
 }
 
 fn check(source: &str, flags: Flags, text: &[u8]) -> Result<(), TestCaseError> {
     let pattern = Pattern::compile(source, flags).unwrap();
-    let Syntax::Regular(hir) = syntax::parse(source, flags).unwrap().syntax else { unreachable!() };
-    let plain = Regex::builder().configure(Regex::config().utf8_empty(false)).build_from_hir(&hir).unwrap();
+    let Syntax::Regular(hir) = syntax::parse(source, flags).unwrap().syntax else {
+        unreachable!()
+    };
+    let plain = Regex::builder()
+        .configure(Regex::config().utf8_empty(false))
+        .build_from_hir(&hir)
+        .unwrap();
 
     let mut proposed = Vec::new();
     pattern.candidate_lines(text, |line| {
@@ -111,26 +123,38 @@ fn check(source: &str, flags: Flags, text: &[u8]) -> Result<(), TestCaseError> {
     budget.set_cap(usize::MAX / 2);
     let (store, mut blocks) = (Store::new(budget), Vec::<Block>::new());
     // One small block for each line: a missing gram shows, and long texts fill a slab.
-    text.lines_with_terminator().for_each(|line| _ = store.sign(line, true, &mut blocks));
+    text.lines_with_terminator()
+        .for_each(|line| _ = store.sign(line, true, &mut blocks));
     let sieve = store.sieve(&pattern.plan);
 
     let mut end = 0;
     for (line, block) in text.lines_with_terminator().zip(&blocks) {
         end += line.len();
         let haystack = pattern.haystack(line);
-        let expected: Vec<_> = plain.find_iter(haystack).map(|found| found.range()).collect();
+        let expected: Vec<_> = plain
+            .find_iter(haystack)
+            .map(|found| found.range())
+            .collect();
         let mut found = Vec::new();
         let note = |range| {
             found.push(range);
             ControlFlow::Continue(())
         };
-        pattern.engine.occurrences(haystack, &Control::default(), note).unwrap();
+        pattern
+            .engine
+            .occurrences(haystack, &Control::default(), note)
+            .unwrap();
         prop_assert_eq!(&found, &expected, "engine, on {:?}", line.as_bstr());
         if !expected.is_empty() {
             let line_text = line.as_bstr();
-            prop_assert!(proposed.contains(&(end - line.len()..end)), "fast pass, on {line_text:?}");
             prop_assert!(
-                accepted.as_ref().is_none_or(|ends| ends.contains(&(end - 1))),
+                proposed.contains(&(end - line.len()..end)),
+                "fast pass, on {line_text:?}"
+            );
+            prop_assert!(
+                accepted
+                    .as_ref()
+                    .is_none_or(|ends| ends.contains(&(end - 1))),
                 "DFA, on {line_text:?}"
             );
             prop_assert!(sieve.may_match(&block.signature), "plan, on {line_text:?}");
@@ -150,7 +174,9 @@ proptest! {
 
 #[test]
 fn a_pattern_with_more_states_than_the_table_still_matches() {
-    let text: Vec<u8> = (0..3000u32).flat_map(|n| format!("{:b}\n", n * 7919).into_bytes()).collect();
+    let text: Vec<u8> = (0..3000u32)
+        .flat_map(|n| format!("{:b}\n", n * 7919).into_bytes())
+        .collect();
     check("1[01]{9}0$", Flags::default(), &text).unwrap();
 }
 
@@ -160,7 +186,10 @@ fn a_pattern_too_big_for_unicode_is_refused_at_once() {
     for count in (50..2000).step_by(150) {
         if let Ok(pattern) = compile(count) {
             assert!(
-                pattern.engine.is_match("é".repeat(count).as_bytes(), &Control::default()).is_ok(),
+                pattern
+                    .engine
+                    .is_match("é".repeat(count).as_bytes(), &Control::default())
+                    .is_ok(),
                 "{count}"
             );
         }

@@ -27,29 +27,48 @@ pub fn pi_grep_size(snapshot: &Snapshot, roots: &[Root], control: &Control) -> T
         let lines = &file.lines[..file.kept.min(room)];
         room -= lines.len();
         if !lines.is_empty() {
-            output.add_file(file, path_from_root(&file.path, roots), lines, view.context, control);
+            output.add_file(
+                file,
+                path_from_root(&file.path, roots),
+                lines,
+                view.context,
+                control,
+            );
         }
     }
-    let limit_notice =
-        format!("{limit} matches limit reached. Use limit={} for more, or refine pattern", 2 * limit);
+    let limit_notice = format!(
+        "{limit} matches limit reached. Use limit={} for more, or refine pattern",
+        2 * limit
+    );
     let notices = [
         (snapshot.matches.total > limit, limit_notice.as_str()),
         (output.is_full, "50.0KB limit reached"),
-        (output.has_cut_line, "Some lines truncated to 500 chars. Use read tool to see full lines"),
+        (
+            output.has_cut_line,
+            "Some lines truncated to 500 chars. Use read tool to see full lines",
+        ),
     ];
-    let notices: Vec<_> =
-        notices.into_iter().filter_map(|(applies, notice)| applies.then_some(notice)).collect();
+    let notices: Vec<_> = notices
+        .into_iter()
+        .filter_map(|(applies, notice)| applies.then_some(notice))
+        .collect();
     let text = match output.text.strip_suffix('\n') {
         None => "No matches found".to_owned(),
         Some(rows) if notices.is_empty() => rows.to_owned(),
         Some(rows) => format!("{rows}\n\n[{}]", notices.join(". ")),
     };
-    TextSize { characters: utf16_len(text.as_bytes()), bytes: text.len() }
+    TextSize {
+        characters: utf16_len(text.as_bytes()),
+        bytes: text.len(),
+    }
 }
 
 fn path_from_root<'a>(path: &'a str, roots: &[Root]) -> &'a str {
     match roots {
-        [root] if root.is_directory => path.strip_prefix(&root.shown).unwrap_or(path).trim_start_matches('/'),
+        [root] if root.is_directory => path
+            .strip_prefix(&root.shown)
+            .unwrap_or(path)
+            .trim_start_matches('/'),
         [_] => path.rsplit('/').next().unwrap_or(path),
         _ => path,
     }
@@ -64,11 +83,14 @@ impl Output {
         context: usize,
         control: &Control,
     ) {
-        let wanted: Vec<_> =
-            matches.iter().map(|line| line.number.saturating_sub(context)..=line.number + context).collect();
+        let wanted: Vec<_> = matches
+            .iter()
+            .map(|line| line.number.saturating_sub(context)..=line.number + context)
+            .collect();
         let needs_source = context > 0 || matches.iter().any(Line::is_excerpt);
-        let source =
-            needs_source.then(|| Source::read(&file.real, Some(file), &wanted, control).ok()).flatten();
+        let source = needs_source
+            .then(|| Source::read(&file.real, Some(file), &wanted, control).ok())
+            .flatten();
         let mut printed = 0;
         for number in wanted.into_iter().flatten() {
             let matched = matches
@@ -82,7 +104,10 @@ impl Output {
                 .filter(|_| number > printed)
             {
                 let mark = if matched.is_some() { ':' } else { '-' };
-                self.add_row(format!("{path}{mark}{number}{mark} "), &String::from_utf8_lossy(text));
+                self.add_row(
+                    format!("{path}{mark}{number}{mark} "),
+                    &String::from_utf8_lossy(text),
+                );
                 printed = number;
             }
         }

@@ -25,7 +25,11 @@ pub fn file_list(
 ) -> GlobResult {
     let total = files.len();
     let by_claim = |left: &ListedFile, right: &ListedFile| {
-        (left.is_ignored, right.modified, &left.path).cmp(&(right.is_ignored, left.modified, &right.path))
+        (left.is_ignored, right.modified, &left.path).cmp(&(
+            right.is_ignored,
+            left.modified,
+            &right.path,
+        ))
     };
     let by_age = |left: &ListedFile, right: &ListedFile| {
         (left.modified, &left.path).cmp(&(right.modified, &right.path))
@@ -42,12 +46,19 @@ pub fn file_list(
     });
     let shown = fitting.count();
     chosen[..shown].sort_unstable_by(by_age);
-    let rows = chosen[..shown].iter().map(|file| words::path(&file.path)).collect::<Vec<_>>().join("\n");
+    let rows = chosen[..shown]
+        .iter()
+        .map(|file| words::path(&file.path))
+        .collect::<Vec<_>>()
+        .join("\n");
     chosen.sort_unstable_by(by_age);
     let paths: Vec<_> = chosen.iter().map(|file| file.path.clone()).collect();
 
-    let hint =
-        if options.pattern.contains('/') { " A glob without / matches a name at any depth." } else { "" };
+    let hint = if options.pattern.contains('/') {
+        " A glob without / matches a name at any depth."
+    } else {
+        ""
+    };
     let heading = match total {
         0 => format!("No files match{}.{hint}", words::skipped(tally.skipped)),
         _ if shown == total => format!("{}, oldest first.", counted(total, "file")),
@@ -59,12 +70,27 @@ pub fn file_list(
     let (mut spill_path, mut spilled) = (None, String::new());
     if shown < total && options.spill == Some(true) {
         files.par_sort_unstable_by(by_age);
-        let rows = files.iter().take(MAX_SPILLED).map(|file| words::path(&file.path));
+        let rows = files
+            .iter()
+            .take(MAX_SPILLED)
+            .map(|file| words::path(&file.path));
         (spill_path, spilled) = spill::spill(rows, shown, total.min(MAX_SPILLED), total);
     }
     let text = assemble(
-        [&heading, &words::problems(tally), &caller_notes(&options.notes), &rows, &spilled]
-            .map(String::as_str),
+        [
+            &heading,
+            &words::problems(tally),
+            &caller_notes(&options.notes),
+            &rows,
+            &spilled,
+        ]
+        .map(String::as_str),
     );
-    GlobResult { text, complete: paths.len() == total, paths, total_files: total, spill_path }
+    GlobResult {
+        text,
+        complete: paths.len() == total,
+        paths,
+        total_files: total,
+        spill_path,
+    }
 }

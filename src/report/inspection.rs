@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 
 use super::rows::{self, LINE_WIDTH};
 use super::{MAX_TEXT_BYTES, assemble, caller_notes, words};
-use crate::api::{InspectOptions, InspectResult, Inspection, InspectionStatus, ReturnedRange, Structure};
+use crate::api::{
+    InspectOptions, InspectResult, Inspection, InspectionStatus, ReturnedRange, Structure,
+};
 use crate::snapshot::Line;
 use crate::source::symbols::Symbol;
 use crate::source::{Examined, Finding, Focus, Source, Subject};
@@ -29,23 +31,39 @@ struct Grant {
 
 pub fn inspection_report(targets: &[Examined], options: &InspectOptions) -> InspectResult {
     let notes = caller_notes(&options.notes);
-    let frames: usize =
-        targets.iter().map(|target| FRAME_BYTES + 3 * words::json(&target.subject.path).len()).sum();
+    let frames: usize = targets
+        .iter()
+        .map(|target| FRAME_BYTES + 3 * words::json(&target.subject.path).len())
+        .sum();
     let room = MAX_TEXT_BYTES.saturating_sub(notes.len() + frames);
     let grants = share(targets, room);
 
-    let mut printer =
-        Printer { text: String::new(), printed: BTreeSet::new(), cursor: options.cursor.as_deref() };
-    let print =
-        |(place, (target, grant))| Inspection { position: place + 1, ..printer.print(target, grant, room) };
+    let mut printer = Printer {
+        text: String::new(),
+        printed: BTreeSet::new(),
+        cursor: options.cursor.as_deref(),
+    };
+    let print = |(place, (target, grant))| Inspection {
+        position: place + 1,
+        ..printer.print(target, grant, room)
+    };
     let inspections: Vec<_> = targets.iter().zip(grants).enumerate().map(print).collect();
-    let complete = inspections.iter().all(|entry| entry.status == InspectionStatus::Returned);
-    InspectResult { text: assemble([notes.as_str(), &printer.text]), complete, inspections }
+    let complete = inspections
+        .iter()
+        .all(|entry| entry.status == InspectionStatus::Returned);
+    InspectResult {
+        text: assemble([notes.as_str(), &printer.text]),
+        complete,
+        inspections,
+    }
 }
 
 fn line_of(subject: &Subject, source: &Source, number: usize) -> Line {
     let kept = subject.matched.and_then(|(_, file, _)| {
-        file.lines.binary_search_by_key(&number, |line| line.number).ok().map(|place| &file.lines[place])
+        file.lines
+            .binary_search_by_key(&number, |line| line.number)
+            .ok()
+            .map(|place| &file.lines[place])
     });
     kept.map_or_else(
         || Line::plain(number, source.line(number).unwrap_or_default(), LINE_WIDTH),
@@ -65,7 +83,11 @@ fn row(subject: &Subject, line: &Line) -> String {
 /// Whole targets first, the shortest first; then what is left is split among the others.
 fn share(targets: &[Examined], mut room: usize) -> Vec<Option<Grant>> {
     let code = |place: usize| match &targets[place].finding {
-        Finding::Code { source, lines, symbol } => Some((place, source, lines, symbol)),
+        Finding::Code {
+            source,
+            lines,
+            symbol,
+        } => Some((place, source, lines, symbol)),
         _ => None,
     };
     let mut claimed = BTreeSet::new();
@@ -81,18 +103,32 @@ fn share(targets: &[Examined], mut room: usize) -> Vec<Option<Grant>> {
     let mut by_length: Vec<_> = (0..targets.len()).filter_map(code).collect();
     by_length.sort_by_key(|(_, _, lines, _)| lines.end().saturating_sub(*lines.start()));
     for &(place, source, lines, _) in &by_length {
-        let left = lines
-            .clone()
-            .try_fold(room, |left, number| left.checked_sub(cost(&claimed, place, source, number)));
+        let left = lines.clone().try_fold(room, |left, number| {
+            left.checked_sub(cost(&claimed, place, source, number))
+        });
         if let Some(left) = left {
-            claimed.extend(lines.clone().map(|number| (&targets[place].subject.real, number)));
-            (room, grants[place]) = (left, Some(Grant { signature: None, window: lines.clone() }));
+            claimed.extend(
+                lines
+                    .clone()
+                    .map(|number| (&targets[place].subject.real, number)),
+            );
+            (room, grants[place]) = (
+                left,
+                Some(Grant {
+                    signature: None,
+                    window: lines.clone(),
+                }),
+            );
         }
     }
-    let too_long: Vec<_> =
-        (0..targets.len()).filter(|&place| grants[place].is_none()).filter_map(code).collect();
-    let served =
-        too_long.len().min(room / MIN_WINDOW_BYTES).max(usize::from(too_long.len() == targets.len()));
+    let too_long: Vec<_> = (0..targets.len())
+        .filter(|&place| grants[place].is_none())
+        .filter_map(code)
+        .collect();
+    let served = too_long
+        .len()
+        .min(room / MIN_WINDOW_BYTES)
+        .max(usize::from(too_long.len() == targets.len()));
     for &(place, source, lines, symbol) in &too_long[..served] {
         let line = targets[place].subject.focus.line().unwrap_or(1);
         grants[place] = Some(cut(lines, line, symbol.as_ref(), room / served, |number| {
@@ -112,12 +148,29 @@ fn cut(
 ) -> Grant {
     let signature = symbol.map(|symbol| {
         let first = symbol.start_line.max(symbol.name_line.saturating_sub(2));
-        first..=symbol.signature_end_line.min(first + MAX_SIGNATURE_LINES - 1)
+        first
+            ..=symbol
+                .signature_end_line
+                .min(first + MAX_SIGNATURE_LINES - 1)
     });
-    let signature = signature.filter(|signature| signature.clone().map(&cost).sum::<usize>() <= room / 2);
-    let mut room = room.saturating_sub(signature.iter().cloned().flatten().chain([line]).map(&cost).sum());
-    let mut take =
-        |number| lines.contains(&number) && room.checked_sub(cost(number)).map(|left| room = left).is_some();
+    let signature =
+        signature.filter(|signature| signature.clone().map(&cost).sum::<usize>() <= room / 2);
+    let mut room = room.saturating_sub(
+        signature
+            .iter()
+            .cloned()
+            .flatten()
+            .chain([line])
+            .map(&cost)
+            .sum(),
+    );
+    let mut take = |number| {
+        lines.contains(&number)
+            && room
+                .checked_sub(cost(number))
+                .map(|left| room = left)
+                .is_some()
+    };
     let (mut first, mut last) = (line, line);
     loop {
         let (after, before) = (take(last + 1), take(first - 1));
@@ -141,7 +194,10 @@ struct Printer<'a> {
 impl<'a> Printer<'a> {
     fn print(&mut self, target: &'a Examined, grant: Option<Grant>, room: usize) -> Inspection {
         let subject = &target.subject;
-        let (line, match_index) = (subject.focus.line(), subject.matched.map(|(index, ..)| index));
+        let (line, match_index) = (
+            subject.focus.line(),
+            subject.matched.map(|(index, ..)| index),
+        );
         let mut entry = Inspection {
             structure: target.structure,
             path: subject.path.clone(),
@@ -162,9 +218,18 @@ impl<'a> Printer<'a> {
             }
             Finding::Symbols(outline) => {
                 let symbols = outline.parsed().map_or(&[][..], |parsed| &parsed.symbols);
-                entry.outline = Some(self.outline(symbols, room).into_iter().map(Into::into).collect());
+                entry.outline = Some(
+                    self.outline(symbols, room)
+                        .into_iter()
+                        .map(Into::into)
+                        .collect(),
+                );
             }
-            Finding::Code { source, lines, symbol } => {
+            Finding::Code {
+                source,
+                lines,
+                symbol,
+            } => {
                 entry.symbol = symbol.as_ref().map(Into::into);
                 self.text += &entry.symbol.as_ref().map_or_else(
                     || why_no_symbol(target).to_owned(),
@@ -199,12 +264,17 @@ impl<'a> Printer<'a> {
         for number in grant.signature.into_iter().flatten().chain(grant.window) {
             let line = line_of(subject, source, number);
             clipped_lines.extend(line.is_excerpt().then_some(number));
-            if previous.replace(number).is_some_and(|previous| previous + 1 < number) {
+            if previous
+                .replace(number)
+                .is_some_and(|previous| previous + 1 < number)
+            {
                 self.text += "…\n";
             }
             let was_repeating = std::mem::replace(
                 &mut is_repeating,
-                !self.printed.insert((subject.real.as_ref().ok().copied(), number)),
+                !self
+                    .printed
+                    .insert((subject.real.as_ref().ok().copied(), number)),
             );
             match (is_repeating, was_repeating) {
                 (false, _) => self.text += &row(subject, &line),
@@ -220,10 +290,20 @@ impl<'a> Printer<'a> {
             .map(|(first, last)| json!({ "path": subject.path, "line": first, "endLine": last }))
             .collect();
         entry.retry = (!rest.is_empty()).then(|| json!({ "targets": rest }));
-        self.text.extend(entry.retry.as_ref().map(|call| format!("Cut to fit. The rest: {call}\n")));
+        self.text.extend(
+            entry
+                .retry
+                .as_ref()
+                .map(|call| format!("Cut to fit. The rest: {call}\n")),
+        );
         let (omitted_before, omitted_after) = (start_line - lines.start(), last - end_line);
-        entry.range =
-            Some(ReturnedRange { start_line, end_line, omitted_before, omitted_after, clipped_lines });
+        entry.range = Some(ReturnedRange {
+            start_line,
+            end_line,
+            omitted_before,
+            omitted_after,
+            clipped_lines,
+        });
     }
 
     fn same_call(&self, subject: &Subject) -> Value {
@@ -239,10 +319,19 @@ impl<'a> Printer<'a> {
     /// Gives up the deepest levels first, and then the end of the file.
     fn outline<'s>(&mut self, symbols: &'s [Symbol], room: usize) -> Vec<&'s Symbol> {
         let row = |symbol: &Symbol| {
-            format!("{}{}\n", " ".repeat(symbol.depth.min(20)), words::symbol(&symbol.into()))
+            format!(
+                "{}{}\n",
+                " ".repeat(symbol.depth.min(20)),
+                words::symbol(&symbol.into())
+            )
         };
         let down_to = |depth| symbols.iter().filter(move |symbol| symbol.depth <= depth);
-        let fits = |&depth: &usize| down_to(depth).map(|symbol| row(symbol).len()).sum::<usize>() <= room;
+        let fits = |&depth: &usize| {
+            down_to(depth)
+                .map(|symbol| row(symbol).len())
+                .sum::<usize>()
+                <= room
+        };
         let depth = [usize::MAX, 2, 1].into_iter().find(fits).unwrap_or(0);
         let mut bytes = 0;
         let shown: Vec<_> = down_to(depth)

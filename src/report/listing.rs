@@ -73,12 +73,21 @@ struct Section<'a> {
 
 impl Lister<'_> {
     /// Lists the kept matches of `files`, after the first `skip`.
-    pub fn list<'f>(&self, files: impl IntoIterator<Item = &'f FileMatches>, mut skip: usize) -> Listed {
-        let mut listed = Listed { fits: true, ..Listed::default() };
+    pub fn list<'f>(
+        &self,
+        files: impl IntoIterator<Item = &'f FileMatches>,
+        mut skip: usize,
+    ) -> Listed {
+        let mut listed = Listed {
+            fits: true,
+            ..Listed::default()
+        };
         for file in files {
             let from = skip.min(file.kept);
             skip -= from;
-            let to = file.kept.min(from + self.allowance.matches - listed.matches.len());
+            let to = file
+                .kept
+                .min(from + self.allowance.matches - listed.matches.len());
             if from < to && !self.list_file(file, from..to, &mut listed) {
                 break;
             }
@@ -87,38 +96,64 @@ impl Lister<'_> {
     }
 
     /// Returns false once the page is full.
-    fn list_file(&self, file: &FileMatches, places: std::ops::Range<usize>, listed: &mut Listed) -> bool {
+    fn list_file(
+        &self,
+        file: &FileMatches,
+        places: std::ops::Range<usize>,
+        listed: &mut Listed,
+    ) -> bool {
         let wanted: Vec<_> = places
             .clone()
             .map(|place| self.around(file, place, self.view.context))
             .filter(|lines| lines.start() < lines.end())
             .collect();
-        let source =
-            (!wanted.is_empty()).then(|| Source::read(&file.real, Some(file), &wanted, self.control).ok());
+        let source = (!wanted.is_empty())
+            .then(|| Source::read(&file.real, Some(file), &wanted, self.control).ok());
         let is_unverified = matches!(source, Some(None));
-        let mut section = Section { file, source: source.flatten(), last_printed: None };
+        let mut section = Section {
+            file,
+            source: source.flatten(),
+            last_printed: None,
+        };
         let before = listed.matches.len();
-        let has_room = places.into_iter().all(|place| self.add(&mut section, place, listed));
+        let has_room = places
+            .into_iter()
+            .all(|place| self.add(&mut section, place, listed));
         if listed.matches.len() > before {
-            listed.files.push(FileCount { path: file.path.clone(), count: file.count });
-            listed.unverified.extend(is_unverified.then(|| file.path.clone()));
+            listed.files.push(FileCount {
+                path: file.path.clone(),
+                count: file.count,
+            });
+            listed
+                .unverified
+                .extend(is_unverified.then(|| file.path.clone()));
         }
         has_room && !self.control.has_failed()
     }
 
     fn surrounding(&self, file: &FileMatches, place: usize) -> Option<&Surrounding> {
-        self.surroundings.iter().find(|surrounding| surrounding.index == file.first_index + place)
+        self.surroundings
+            .iter()
+            .find(|surrounding| surrounding.index == file.first_index + place)
     }
 
     /// The lines to show for a match. They stop short of the next matches, which show themselves.
     fn around(&self, file: &FileMatches, place: usize, context: usize) -> RangeInclusive<usize> {
         let line = file.lines[place].number;
-        let (first, last) = match self.surrounding(file, place).filter(|surrounding| surrounding.is_shown) {
+        let (first, last) = match self
+            .surrounding(file, place)
+            .filter(|surrounding| surrounding.is_shown)
+        {
             Some(Surrounding { symbol, .. }) => (symbol.doc_line, symbol.end_line),
             None => (line.saturating_sub(context), line + context),
         };
-        let after_previous = place.checked_sub(1).map_or(1, |previous| file.lines[previous].number + 1);
-        let before_next = file.lines.get(place + 1).map_or(usize::MAX, |next| next.number - 1);
+        let after_previous = place
+            .checked_sub(1)
+            .map_or(1, |previous| file.lines[previous].number + 1);
+        let before_next = file
+            .lines
+            .get(place + 1)
+            .map_or(usize::MAX, |next| next.number - 1);
         first.max(after_previous)..=last.min(before_next)
     }
 
@@ -132,8 +167,11 @@ impl Lister<'_> {
         let mut context = self.view.context;
         let (piece, lines) = loop {
             let lines = self.unprinted(section, place, context);
-            let piece =
-                if self.view.raw { String::new() } else { self.render(section, place, &line, lines.clone()) };
+            let piece = if self.view.raw {
+                String::new()
+            } else {
+                self.render(section, place, &line, lines.clone())
+            };
             let fits = listed.text.len() + piece.len() <= self.allowance.bytes
                 && listed.characters + utf16_len(piece.as_bytes()) <= self.allowance.characters
                 && listed.context_bytes <= MAX_RAW_CONTEXT_BYTES;
@@ -150,9 +188,14 @@ impl Lister<'_> {
         section.last_printed = Some(*lines.end());
         if let Some(source) = section.source.as_ref().filter(|_| self.view.raw) {
             for number in lines.filter(|&number| number != line.number) {
-                let text = String::from_utf8_lossy(source.line(number).unwrap_or_default()).into_owned();
+                let text =
+                    String::from_utf8_lossy(source.line(number).unwrap_or_default()).into_owned();
                 listed.context_bytes += size_of::<ContextLine>() + file.path.len() + text.len();
-                listed.context.push(ContextLine { path: file.path.clone(), line: number, text });
+                listed.context.push(ContextLine {
+                    path: file.path.clone(),
+                    line: number,
+                    text,
+                });
             }
         }
         true
@@ -160,33 +203,55 @@ impl Lister<'_> {
 
     fn unprinted(&self, section: &Section, place: usize, context: usize) -> RangeInclusive<usize> {
         let line = section.file.lines[place].number;
-        let Some(source) = &section.source else { return line..=line };
+        let Some(source) = &section.source else {
+            return line..=line;
+        };
         let (first, last) = self.around(section.file, place, context).into_inner();
         first.max(section.last_printed.unwrap_or(0) + 1)..=last.min(source.last_line()).max(line)
     }
 
-    fn render(&self, section: &Section, place: usize, line: &Line, lines: RangeInclusive<usize>) -> String {
+    fn render(
+        &self,
+        section: &Section,
+        place: usize,
+        line: &Line,
+        lines: RangeInclusive<usize>,
+    ) -> String {
         let (path, concise) = (words::path(&section.file.path), self.view.concise);
         let mut out = String::new();
         match section.last_printed {
             None if !concise => _ = writeln!(out, "{path}"),
-            Some(last) if section.source.is_some() && *lines.start() > last + 1 => out.push_str("--\n"),
+            Some(last) if section.source.is_some() && *lines.start() > last + 1 => {
+                out.push_str("--\n")
+            }
             _ => {}
         }
         for number in lines {
             if number != line.number {
-                let text = section.source.as_ref().and_then(|source| source.line(number)).unwrap_or_default();
+                let text = section
+                    .source
+                    .as_ref()
+                    .and_then(|source| source.line(number))
+                    .unwrap_or_default();
                 if concise {
                     let _ = write!(out, "{path}-");
                 }
                 rows::context(&mut out, &Line::plain(number, text, LINE_WIDTH));
             } else if concise {
-                let _ = write!(out, "{path}:{number}:{}: {}", line.column(), rows::content(line));
+                let _ = write!(
+                    out,
+                    "{path}:{number}:{}: {}",
+                    line.column(),
+                    rows::content(line)
+                );
             } else {
                 rows::matched(&mut out, line);
                 let _ = write!(out, " {{#{}}}", section.file.first_index + place);
-                if let Some(Surrounding { symbol, is_shown: false, .. }) =
-                    self.surrounding(section.file, place)
+                if let Some(Surrounding {
+                    symbol,
+                    is_shown: false,
+                    ..
+                }) = self.surrounding(section.file, place)
                 {
                     let _ = write!(out, " in {}", words::symbol(&symbol.into()));
                 }

@@ -46,10 +46,15 @@ struct Writer<'a> {
 pub fn first_page(snapshot: &Snapshot, extras: &Extras, control: &Control) -> Result<Page> {
     let origin = &snapshot.origin;
     let writer = Writer::new(snapshot, extras, origin.view, true, control);
-    let everything = Listing { paths: Vec::new(), view: origin.view };
+    let everything = Listing {
+        paths: Vec::new(),
+        view: origin.view,
+    };
     let mode = origin.options.mode.unwrap_or_default();
-    let is_paged =
-        mode == Mode::Matches || origin.view.limit.is_some() || origin.view.raw || origin.view.concise;
+    let is_paged = mode == Mode::Matches
+        || origin.view.limit.is_some()
+        || origin.view.raw
+        || origin.view.concise;
     let spills = origin.options.spill == Some(true);
     if snapshot.matches.total == 0 {
         return Ok(writer.finish(Listed::default(), Mode::Matches, "", []));
@@ -57,7 +62,11 @@ pub fn first_page(snapshot: &Snapshot, extras: &Extras, control: &Control) -> Re
     if mode == Mode::Summary {
         return writer.summary(0, spills);
     }
-    let allowance = if is_paged { writer.page_allowance() } else { writer.budgeted_allowance() };
+    let allowance = if is_paged {
+        writer.page_allowance()
+    } else {
+        writer.budgeted_allowance()
+    };
     let listed = writer.list_with_surroundings(allowance);
     if is_paged || (listed.fits && listed.matches.len() == snapshot.matches.total) {
         writer.matches(listed, everything, None, spills)
@@ -84,7 +93,9 @@ pub fn match_page(
     control: &Control,
 ) -> Result<Page> {
     let writer = Writer::new(snapshot, extras, listing.view, false, control);
-    let listed = writer.lister(writer.page_allowance(), &[]).list(listing.files(snapshot), shown);
+    let listed = writer
+        .lister(writer.page_allowance(), &[])
+        .list(listing.files(snapshot), shown);
     writer.matches(listed, listing, Some(shown), false)
 }
 
@@ -105,38 +116,74 @@ impl<'a> Writer<'a> {
             }
             _ => String::new(),
         };
-        let problems = if is_first { words::problems(&snapshot.tally) } else { String::new() };
-        let definitions = extras.definitions.iter().map(|Definition { index, path, symbol }| {
-            format!("Defined: {} {} {{#{index}}}", words::path(path), words::symbol(symbol))
-        });
+        let problems = if is_first {
+            words::problems(&snapshot.tally)
+        } else {
+            String::new()
+        };
+        let definitions = extras.definitions.iter().map(
+            |Definition {
+                 index,
+                 path,
+                 symbol,
+             }| {
+                format!(
+                    "Defined: {} {} {{#{index}}}",
+                    words::path(path),
+                    words::symbol(symbol)
+                )
+            },
+        );
         let lines: Vec<_> = [partial, problems]
             .into_iter()
             .chain(extras.remarks.clone())
             .chain([caller_notes(&extras.caller_notes)])
             .chain(definitions)
             .collect();
-        Self { snapshot, extras, view, preamble: assemble(lines.iter().map(String::as_str)), control }
+        Self {
+            snapshot,
+            extras,
+            view,
+            preamble: assemble(lines.iter().map(String::as_str)),
+            control,
+        }
     }
 
     fn statement(&self) -> &str {
-        self.extras.reinterpretation.as_ref().map_or("", |(_, sentence)| sentence)
+        self.extras
+            .reinterpretation
+            .as_ref()
+            .map_or("", |(_, sentence)| sentence)
     }
 
     fn page_allowance(&self) -> Allowance {
-        let bytes =
-            MAX_TEXT_BYTES.saturating_sub(self.statement().len() + self.preamble.len() + CLOSING_BYTES);
-        Allowance { matches: self.view.page_size(), bytes, characters: usize::MAX }
+        let bytes = MAX_TEXT_BYTES
+            .saturating_sub(self.statement().len() + self.preamble.len() + CLOSING_BYTES);
+        Allowance {
+            matches: self.view.page_size(),
+            bytes,
+            characters: usize::MAX,
+        }
     }
 
     fn budgeted_allowance(&self) -> Allowance {
         let spent = utf16_len(self.statement().as_bytes()) + utf16_len(self.preamble.as_bytes());
         let characters = (4 * self.snapshot.origin.token_budget)
             .saturating_sub(spent + self.totals().len() + CURSOR_CHARACTERS);
-        Allowance { matches: self.snapshot.matches.kept, characters, ..self.page_allowance() }
+        Allowance {
+            matches: self.snapshot.matches.kept,
+            characters,
+            ..self.page_allowance()
+        }
     }
 
     fn lister<'l>(&'l self, allowance: Allowance, surroundings: &'l [Surrounding]) -> Lister<'l> {
-        Lister { view: self.view, allowance, surroundings, control: self.control }
+        Lister {
+            view: self.view,
+            allowance,
+            surroundings,
+            control: self.control,
+        }
     }
 
     /// Shows as many of the enclosing symbols as fit the budget, the shortest first.
@@ -145,7 +192,10 @@ impl<'a> Writer<'a> {
         let mut surroundings = self.extras.surroundings.clone();
         surroundings.sort_by_key(|around| around.symbol.end_line - around.symbol.doc_line);
         let mut listed = self.lister(allowance, &surroundings).list(files, 0);
-        let budgeted = Allowance { matches: allowance.matches, ..self.budgeted_allowance() };
+        let budgeted = Allowance {
+            matches: allowance.matches,
+            ..self.budgeted_allowance()
+        };
         for next in 0..surroundings.len() {
             surroundings[next].is_shown = true;
             let fuller = self.lister(budgeted, &surroundings).list(files, 0);
@@ -159,11 +209,18 @@ impl<'a> Writer<'a> {
 
     fn totals(&self) -> String {
         let (matches, tally) = (&self.snapshot.matches, &self.snapshot.tally);
-        let totals =
-            format!("{} in {}", counted(matches.total, "match"), counted(matches.files.len(), "file"));
+        let totals = format!(
+            "{} in {}",
+            counted(matches.total, "match"),
+            counted(matches.files.len(), "file")
+        );
         match matches.partial {
             _ if matches.total == 0 => {
-                format!("No matches in {}{}", counted(tally.searched, "file"), words::skipped(tally.skipped))
+                format!(
+                    "No matches in {}{}",
+                    counted(tally.searched, "file"),
+                    words::skipped(tally.skipped)
+                )
             }
             Some(Partial::StoppedEarly) => format!("At least {totals} (stopped early)"),
             _ => totals,
@@ -172,7 +229,9 @@ impl<'a> Writer<'a> {
 
     fn summary(&self, skip: usize, spills: bool) -> Result<Page> {
         let mut allowance = self.budgeted_allowance();
-        allowance.characters = allowance.characters.saturating_sub(SUMMARY_CLOSING_CHARACTERS);
+        allowance.characters = allowance
+            .characters
+            .saturating_sub(SUMMARY_CLOSING_CHARACTERS);
         let listed = summary::summarize(self.snapshot, skip, self.view.raw, allowance);
         let shown = skip + listed.files.len();
         let left = self.snapshot.matches.files.len() - shown;
@@ -193,15 +252,30 @@ impl<'a> Writer<'a> {
         );
         let (spill_path, spilled) = self.spill(spills, listed.matches.len());
         let page = self.finish(listed, Mode::Summary, &scope, [next, spilled]);
-        Ok(Page { cursor: Some(cursor), has_more: left > 0, spill_path, ..page })
+        Ok(Page {
+            cursor: Some(cursor),
+            has_more: left > 0,
+            spill_path,
+            ..page
+        })
     }
 
     /// `shown` is how many matches earlier pages gave, and `None` on a search's own page.
-    fn matches(&self, listed: Listed, listing: Listing, shown: Option<usize>, spills: bool) -> Result<Page> {
+    fn matches(
+        &self,
+        listed: Listed,
+        listing: Listing,
+        shown: Option<usize>,
+        spills: bool,
+    ) -> Result<Page> {
         let files: Vec<_> = listing.files(self.snapshot).collect();
-        let (kept, count) =
-            files.iter().fold((0, 0), |(kept, count), file| (kept + file.kept, count + file.count));
-        let (first, last) = (shown.unwrap_or(0) + 1, shown.unwrap_or(0) + listed.matches.len());
+        let (kept, count) = files.iter().fold((0, 0), |(kept, count), file| {
+            (kept + file.kept, count + file.count)
+        });
+        let (first, last) = (
+            shown.unwrap_or(0) + 1,
+            shown.unwrap_or(0) + listed.matches.len(),
+        );
         let has_more = last < kept;
         let is_whole = first == 1 && last == count;
         let scope = match (listing.paths.is_empty(), words::line_range(first, last)) {
@@ -211,14 +285,28 @@ impl<'a> Writer<'a> {
             (false, _) if is_whole => format!("; showing the {count} in the selection"),
             (false, range) => format!("; showing {range} of the {count} in the selection"),
         };
-        let unkept =
-            if listing.paths.is_empty() || has_more { String::new() } else { self.search_for_unkept(&files) };
+        let unkept = if listing.paths.is_empty() || has_more {
+            String::new()
+        } else {
+            self.search_for_unkept(&files)
+        };
         // A search's own page always has a cursor, since its match numbers need one.
         let cursor = (has_more || shown.is_none())
-            .then(|| Cursor::Matches { listing, shown: last }.name(self.snapshot))
+            .then(|| {
+                Cursor::Matches {
+                    listing,
+                    shown: last,
+                }
+                .name(self.snapshot)
+            })
             .transpose()?;
         let next = match &cursor {
-            _ if self.view.concise => if has_more && !spills { "Truncated." } else { "" }.to_owned(),
+            _ if self.view.concise => if has_more && !spills {
+                "Truncated."
+            } else {
+                ""
+            }
+            .to_owned(),
             Some(cursor) if has_more => format!("Next page: cursor=\"{cursor}\""),
             Some(cursor) => format!("cursor=\"{cursor}\""),
             None => String::new(),
@@ -237,17 +325,33 @@ impl<'a> Writer<'a> {
             }
         };
         let (spill_path, spilled) = self.spill(spills && has_more, listed.matches.len());
-        let page = self.finish(listed, Mode::Matches, &scope, [unverified, unkept, next, spilled]);
-        Ok(Page { cursor, has_more, spill_path, ..page })
+        let page = self.finish(
+            listed,
+            Mode::Matches,
+            &scope,
+            [unverified, unkept, next, spilled],
+        );
+        Ok(Page {
+            cursor,
+            has_more,
+            spill_path,
+            ..page
+        })
     }
 
     fn search_for_unkept(&self, files: &[&FileMatches]) -> String {
-        let paths: Vec<_> =
-            files.iter().filter(|file| file.kept < file.count).map(|file| file.path.as_str()).collect();
+        let paths: Vec<_> = files
+            .iter()
+            .filter(|file| file.kept < file.count)
+            .map(|file| file.path.as_str())
+            .collect();
         if paths.is_empty() {
             String::new()
         } else {
-            format!("The other lines were not kept. Fetch them with {}", self.snapshot.search_in(&paths))
+            format!(
+                "The other lines were not kept. Fetch them with {}",
+                self.snapshot.search_in(&paths)
+            )
         }
     }
 
@@ -258,21 +362,41 @@ impl<'a> Writer<'a> {
         let matches = &self.snapshot.matches;
         let rows = matches.files.iter().flat_map(|file| {
             file.lines[..file.kept].iter().map(|line| {
-                format!("{}:{}: {}", words::path(&file.path), line.number, super::rows::content(line))
+                format!(
+                    "{}:{}: {}",
+                    words::path(&file.path),
+                    line.number,
+                    super::rows::content(line)
+                )
             })
         });
         spill::spill(rows, shown, matches.kept, matches.total)
     }
 
-    fn finish<const N: usize>(&self, listed: Listed, mode: Mode, scope: &str, closing: [String; N]) -> Page {
-        let Snapshot { matches, tally, origin, .. } = self.snapshot;
+    fn finish<const N: usize>(
+        &self,
+        listed: Listed,
+        mode: Mode,
+        scope: &str,
+        closing: [String; N],
+    ) -> Page {
+        let Snapshot {
+            matches,
+            tally,
+            origin,
+            ..
+        } = self.snapshot;
         let totals = format!("{}{scope}.", self.totals());
         let opening = [self.statement(), &totals, &self.preamble, &listed.text];
         Page {
             text: if self.view.raw {
                 String::new()
             } else {
-                assemble(opening.into_iter().chain(closing.iter().map(String::as_str)))
+                assemble(
+                    opening
+                        .into_iter()
+                        .chain(closing.iter().map(String::as_str)),
+                )
             },
             mode,
             total_matches: matches.total,
@@ -293,8 +417,13 @@ impl<'a> Writer<'a> {
             occurrence_ranges_omitted: listed.ranges_omitted,
             occurrence_matches_truncated: listed.matches_truncated,
             source_unverified_file_count: listed.unverified.len(),
-            reinterpretation: self.extras.reinterpretation.as_ref().map(|(stated, _)| stated.clone()),
-            definitions: (!self.extras.definitions.is_empty()).then(|| self.extras.definitions.clone()),
+            reinterpretation: self
+                .extras
+                .reinterpretation
+                .as_ref()
+                .map(|(stated, _)| stated.clone()),
+            definitions: (!self.extras.definitions.is_empty())
+                .then(|| self.extras.definitions.clone()),
             ..Page::default()
         }
     }

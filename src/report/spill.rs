@@ -30,20 +30,29 @@ pub fn spill(
 ) -> (Option<String>, String) {
     match write(rows) {
         Ok(path) => {
-            let held =
-                if written == total { "all are".to_owned() } else { format!("the first {written} are") };
+            let held = if written == total {
+                "all are".to_owned()
+            } else {
+                format!("the first {written} are")
+            };
             let line = format!("Shown {shown} of {total}; {held} in {path}");
             (Some(path), line)
         }
         Err(error) => (
             None,
-            format!("Shown {shown} of {total}; the rest could not be saved to a file: {}.", describe(&error)),
+            format!(
+                "Shown {shown} of {total}; the rest could not be saved to a file: {}.",
+                describe(&error)
+            ),
         ),
     }
 }
 
 pub fn spill_directory() -> Option<PathBuf> {
-    SPILLS.lock().as_ref().map(|spills| spills.directory.path().to_owned())
+    SPILLS
+        .lock()
+        .as_ref()
+        .map(|spills| spills.directory.path().to_owned())
 }
 
 pub fn remove_spills() -> io::Result<()> {
@@ -57,7 +66,10 @@ pub fn remove_spills() -> io::Result<()> {
 fn write(mut rows: impl Iterator<Item: Display>) -> io::Result<String> {
     let mut file = BufWriter::with_capacity(
         256 << 10,
-        tempfile::Builder::new().prefix("").suffix(".txt").tempfile_in(ensure_directory()?)?,
+        tempfile::Builder::new()
+            .prefix("")
+            .suffix(".txt")
+            .tempfile_in(ensure_directory()?)?,
     );
     rows.try_for_each(|row| writeln!(file, "{row}"))?;
     let (file, path) = file.into_inner()?.into_parts();
@@ -76,12 +88,22 @@ fn write(mut rows: impl Iterator<Item: Display>) -> io::Result<String> {
 fn ensure_directory() -> io::Result<PathBuf> {
     let mut spills = SPILLS.lock();
     // The system may clean its temporary directory during a long session.
-    if let Some(spills) = spills.as_ref().filter(|spills| spills.directory.path().is_dir()) {
+    if let Some(spills) = spills
+        .as_ref()
+        .filter(|spills| spills.directory.path().is_dir())
+    {
         return Ok(spills.directory.path().to_owned());
     }
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
     let directory = builder.prefix("signal-grep-").tempdir()?;
-    Ok(spills.insert(Spills { files: VecDeque::new(), directory }).directory.path().to_owned())
+    Ok(spills
+        .insert(Spills {
+            files: VecDeque::new(),
+            directory,
+        })
+        .directory
+        .path()
+        .to_owned())
 }

@@ -18,15 +18,19 @@ pub fn summarize(snapshot: &Snapshot, skip: usize, raw: bool, mut allowance: All
     allowance.characters = allowance.characters.min(SAMPLED_CHARACTERS);
     let mut spend = |text: &str, is_optional: bool| {
         let characters = utf16_len(text.as_bytes());
-        let fits =
-            raw || (text.len() <= allowance.bytes && (characters <= allowance.characters || !is_optional));
+        let fits = raw
+            || (text.len() <= allowance.bytes
+                && (characters <= allowance.characters || !is_optional));
         if fits {
             allowance.bytes = allowance.bytes.saturating_sub(text.len());
             allowance.characters = allowance.characters.saturating_sub(characters);
         }
         fits
     };
-    let ranked = snapshot.ranking()[skip..].iter().take(FILES).map(|&file| &snapshot.matches.files[file]);
+    let ranked = snapshot.ranking()[skip..]
+        .iter()
+        .take(FILES)
+        .map(|&file| &snapshot.matches.files[file]);
     let mut entries = Vec::new();
     for file in ranked {
         let heading = format!("{} ({})\n", words::path(&file.path), file.count);
@@ -39,8 +43,17 @@ pub fn summarize(snapshot: &Snapshot, skip: usize, raw: bool, mut allowance: All
     let mut listed = Listed::default();
     let mut has_room = true;
     for (file, heading) in entries {
-        let sample = if raw { file.lines[0].clone() } else { file.lines[0].clipped(SAMPLE_WIDTH) };
-        let row = format!(" {}: {} {{#{}}}", sample.number, rows::content(&sample).trim(), file.first_index);
+        let sample = if raw {
+            file.lines[0].clone()
+        } else {
+            file.lines[0].clipped(SAMPLE_WIDTH)
+        };
+        let row = format!(
+            " {}: {} {{#{}}}",
+            sample.number,
+            rows::content(&sample).trim(),
+            file.first_index
+        );
         has_room = has_room && spend(&row, true);
         listed.text += heading.trim_end();
         if has_room {
@@ -48,7 +61,10 @@ pub fn summarize(snapshot: &Snapshot, skip: usize, raw: bool, mut allowance: All
             listed.add_match(file.first_index, &file.path, &sample);
         }
         listed.text.push('\n');
-        listed.files.push(FileCount { path: file.path.clone(), count: file.count });
+        listed.files.push(FileCount {
+            path: file.path.clone(),
+            count: file.count,
+        });
     }
     listed
 }

@@ -17,7 +17,11 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// Quotes a path that would otherwise break its line.
 pub fn path(path: &str) -> Cow<'_, str> {
-    if path.contains(char::is_control) { json(path).into() } else { path.into() }
+    if path.contains(char::is_control) {
+        json(path).into()
+    } else {
+        path.into()
+    }
 }
 
 pub fn json(value: &(impl serde::Serialize + ?Sized)) -> String {
@@ -25,13 +29,23 @@ pub fn json(value: &(impl serde::Serialize + ?Sized)) -> String {
 }
 
 pub fn shortened(text: &str, characters: usize) -> Cow<'_, str> {
-    text.char_indices().nth(characters).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
+    text.char_indices()
+        .nth(characters)
+        .map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
 }
 
 /// The first few items, and how many more there are out of `total`.
 pub fn some_of(items: impl IntoIterator<Item = String>, total: usize) -> String {
-    let shown: Vec<_> = items.into_iter().take(5).map(|item| shortened(&item, 200).into_owned()).collect();
-    let more = if total > shown.len() { format!(" and {} more", total - shown.len()) } else { String::new() };
+    let shown: Vec<_> = items
+        .into_iter()
+        .take(5)
+        .map(|item| shortened(&item, 200).into_owned())
+        .collect();
+    let more = if total > shown.len() {
+        format!(" and {} more", total - shown.len())
+    } else {
+        String::new()
+    };
     shown.join(", ") + &more
 }
 
@@ -40,9 +54,14 @@ pub fn problems(tally: &Tally) -> String {
     if tally.problems.is_empty() {
         return String::new();
     }
-    let named =
-        tally.problems.iter().map(|(name, cause)| format!("{} ({cause})", path(&shortened(name, 120))));
-    format!("Could not read {}.", some_of(named, tally.skipped.unreadable + tally.skipped.too_large))
+    let named = tally
+        .problems
+        .iter()
+        .map(|(name, cause)| format!("{} ({cause})", path(&shortened(name, 120))));
+    format!(
+        "Could not read {}.",
+        some_of(named, tally.skipped.unreadable + tally.skipped.too_large)
+    )
 }
 
 /// What was passed over on purpose.
@@ -59,21 +78,45 @@ pub fn skipped(skipped: Skipped) -> String {
         .filter(|(count, _)| *count > 0)
         .map(|(count, reason)| format!("{count} {reason}"))
         .collect();
-    if named.is_empty() { String::new() } else { format!(" (skipped: {})", named.join(", ")) }
+    if named.is_empty() {
+        String::new()
+    } else {
+        format!(" (skipped: {})", named.join(", "))
+    }
 }
 
 /// `function load 10-32`
-pub fn symbol(SymbolRange { name, kind, start_line, end_line }: &SymbolRange) -> String {
-    format!("{kind} {} {}", shortened(name, 100), line_range(*start_line, *end_line))
+pub fn symbol(
+    SymbolRange {
+        name,
+        kind,
+        start_line,
+        end_line,
+    }: &SymbolRange,
+) -> String {
+    format!(
+        "{kind} {} {}",
+        shortened(name, 100),
+        line_range(*start_line, *end_line)
+    )
 }
 
 pub fn line_range(first: usize, last: usize) -> String {
-    if first == last { first.to_string() } else { format!("{first}-{last}") }
+    if first == last {
+        first.to_string()
+    } else {
+        format!("{first}-{last}")
+    }
 }
 
 /// Where there are matches, and how many, without any of their lines.
 pub fn places(matches: &Matches) -> String {
     let mut files: Vec<_> = matches.files.iter().collect();
     files.sort_by_key(|file| (std::cmp::Reverse(file.count), &file.path));
-    some_of(files.iter().map(|file| format!("{} ({})", path(&file.path), file.count)), files.len())
+    some_of(
+        files
+            .iter()
+            .map(|file| format!("{} ({})", path(&file.path), file.count)),
+        files.len(),
+    )
 }

@@ -10,7 +10,9 @@ const MAX_PATH_BYTES: usize = 16 << 10;
 const MAX_LINK_HOPS: usize = 40;
 
 pub fn is_version_control(name: &OsStr) -> bool {
-    [".git", ".hg", ".svn", ".jj"].iter().any(|internal| name.eq_ignore_ascii_case(internal))
+    [".git", ".hg", ".svn", ".jj"]
+        .iter()
+        .any(|internal| name.eq_ignore_ascii_case(internal))
 }
 
 /// A path that was asked for and may be read.
@@ -51,43 +53,57 @@ impl Bounds {
         let cwd = normalize(&std::path::absolute(given).map_err(unusable)?);
         let real_cwd = dunce::canonicalize(&cwd).map_err(unusable)?;
         if !real_cwd.is_dir() {
-            return Err(Code::InvalidRequest
-                .because(format!("cwd {given:?} is not a directory. Pass a file as path.")));
+            return Err(Code::InvalidRequest.because(format!(
+                "cwd {given:?} is not a directory. Pass a file as path."
+            )));
         }
         // A root that does not exist holds nothing to find.
-        let extra =
-            extra_roots.into_iter().filter_map(|root| dunce::canonicalize(cwd.join(expand_home(&root))).ok());
-        Ok(Self { extra: extra.collect(), cwd, real_cwd })
+        let extra = extra_roots
+            .into_iter()
+            .filter_map(|root| dunce::canonicalize(cwd.join(expand_home(&root))).ok());
+        Ok(Self {
+            extra: extra.collect(),
+            cwd,
+            real_cwd,
+        })
     }
 
     /// How results spell `path`: relative to `cwd` if it is inside, and otherwise as given.
     pub fn spell(&self, path: &str) -> String {
         let absolute = normalize(&self.cwd.join(path));
-        let inside = absolute.strip_prefix(&self.cwd).or_else(|_| absolute.strip_prefix(&self.real_cwd));
+        let inside = absolute
+            .strip_prefix(&self.cwd)
+            .or_else(|_| absolute.strip_prefix(&self.real_cwd));
         let spelled = inside.map_or_else(|_| normalize(path.as_ref()), Path::to_owned);
         spelled.to_string_lossy().replace(MAIN_SEPARATOR, "/")
     }
 
     /// What follows `cwd` in an absolute glob.
     pub fn strip_cwd<'g>(&self, glob: &'g str) -> Option<&'g str> {
-        [&self.cwd, &self.real_cwd].into_iter().find_map(|cwd| strip_directory(glob, cwd))
+        [&self.cwd, &self.real_cwd]
+            .into_iter()
+            .find_map(|cwd| strip_directory(glob, cwd))
     }
 
     /// A glob that matches from `cwd` and from nowhere else.
     pub fn anchor(&self, glob: &str) -> String {
-        normalize(&self.real_cwd.join(glob)).to_string_lossy().into_owned()
+        normalize(&self.real_cwd.join(glob))
+            .to_string_lossy()
+            .into_owned()
     }
 
     pub fn resolve(&self, path: &str) -> Result<Root> {
         if path.contains('\0') || path.len() > MAX_PATH_BYTES {
-            return Err(
-                Code::InvalidRequest.because("A path must be under 16 KiB and have no NUL character.")
-            );
+            return Err(Code::InvalidRequest
+                .because("A path must be under 16 KiB and have no NUL character."));
         }
         let shown = self.spell(path);
         let (real, failure) = resolve_links(&normalize(&self.cwd.join(path)));
         // Before existence, so that no answer tells what is outside.
-        if !std::iter::once(&self.real_cwd).chain(&self.extra).any(|allowed| real.starts_with(allowed)) {
+        if !std::iter::once(&self.real_cwd)
+            .chain(&self.extra)
+            .any(|allowed| real.starts_with(allowed))
+        {
             return Err(Code::PathDenied.because(format!(
                 "{path:?} is outside the working directory. The user can allow its directory in extraRoots (fsSearch.extraRoots in signal-grep.json)."
             )));
@@ -98,13 +114,18 @@ impl Bounds {
             )));
         }
         match failure.map_or_else(|| real.metadata(), Err) {
-            Ok(found) if found.is_dir() || found.is_file() => {
-                Ok(Root { real, shown, is_directory: found.is_dir() })
-            }
-            Ok(_) => Err(Code::InvalidRequest
-                .because(format!("{path:?} is a FIFO, socket or device. Name a file or directory."))),
+            Ok(found) if found.is_dir() || found.is_file() => Ok(Root {
+                real,
+                shown,
+                is_directory: found.is_dir(),
+            }),
+            Ok(_) => Err(Code::InvalidRequest.because(format!(
+                "{path:?} is a FIFO, socket or device. Name a file or directory."
+            ))),
             Err(error) => Err(Code::PathNotFound.because(match error.kind() {
-                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => format!("{path:?} does not exist."),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
+                    format!("{path:?} does not exist.")
+                }
                 _ => format!("{path:?} cannot be reached: {}.", describe(&error)),
             })),
         }
@@ -117,7 +138,8 @@ impl Bounds {
 
 pub fn strip_directory<'g>(glob: &'g str, directory: &Path) -> Option<&'g str> {
     let directory = directory.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-    glob.strip_prefix(directory.trim_end_matches('/'))?.strip_prefix('/')
+    glob.strip_prefix(directory.trim_end_matches('/'))?
+        .strip_prefix('/')
 }
 
 pub fn expand_home(path: &Path) -> PathBuf {
@@ -149,9 +171,12 @@ fn resolve_links(path: &Path) -> (PathBuf, Option<io::Error>) {
     };
     let mut path = path.to_owned();
     for _ in 0..MAX_LINK_HOPS {
-        let reached = path
-            .ancestors()
-            .find_map(|known| Some((dunce::canonicalize(known).ok()?, path.strip_prefix(known).ok()?)));
+        let reached = path.ancestors().find_map(|known| {
+            Some((
+                dunce::canonicalize(known).ok()?,
+                path.strip_prefix(known).ok()?,
+            ))
+        });
         let Some((real, rest)) = reached else { break };
         let mut rest = rest.iter();
         let next = real.join(rest.next().unwrap_or_default());

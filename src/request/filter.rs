@@ -44,7 +44,11 @@ impl Filter {
         for glob in excludes {
             exclude.add(glob.strip_prefix('!').unwrap_or(glob), roots, bounds)?;
         }
-        let by_name = types.iter().map(|name| types::globs(name)).collect::<Result<Vec<_>>>()?.concat();
+        let by_name = types
+            .iter()
+            .map(|name| types::globs(name))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
         Ok(Self {
             reach: include.reach(),
             include: include.compile()?,
@@ -56,17 +60,28 @@ impl Filter {
     /// `path` is from `cwd`.
     pub fn admits_file(&self, path: &str) -> bool {
         let (directory, name) = path.rsplit_once('/').unwrap_or(("", path));
-        self.within([(directory, PathBuf::new())]).admits(name.as_ref(), false)
+        self.within([(directory, PathBuf::new())])
+            .admits(name.as_ref(), false)
     }
 
     /// The filter for the entries of one directory. It is given once for each root that it lies under:
     /// as that root's spelling, and the way from there.
-    pub fn within<'r>(&self, ways: impl IntoIterator<Item = (&'r str, PathBuf)>) -> DirectoryFilter<'_> {
+    pub fn within<'r>(
+        &self,
+        ways: impl IntoIterator<Item = (&'r str, PathBuf)>,
+    ) -> DirectoryFilter<'_> {
         let spellings = match self.include.needs_path() || !self.exclude.is_empty() {
-            true => ways.into_iter().map(|(root, relative)| Spelling::new(root, &relative)).collect(),
+            true => ways
+                .into_iter()
+                .map(|(root, relative)| Spelling::new(root, &relative))
+                .collect(),
             false => [Spelling::default()].into(),
         };
-        DirectoryFilter { filter: self, is_open: self.is_open(), spellings }
+        DirectoryFilter {
+            filter: self,
+            is_open: self.is_open(),
+            spellings,
+        }
     }
 
     pub fn is_open(&self) -> bool {
@@ -77,7 +92,9 @@ impl Filter {
     fn excludes_directory(&self, path: &[u8], from_root: usize) -> bool {
         let bare = &path[..path.len() - 1];
         let name = bare.rsplit(|&byte| byte == b'/').next().unwrap_or(bare);
-        [bare, path].into_iter().any(|path| self.exclude.matches(name, path, from_root))
+        [bare, path]
+            .into_iter()
+            .any(|path| self.exclude.matches(name, path, from_root))
     }
 }
 
@@ -98,7 +115,11 @@ impl Spelling {
             path.extend_from_slice(name.as_encoded_bytes());
             path.push(b'/');
         }
-        Self { directory_len: path.len(), path, from_root }
+        Self {
+            directory_len: path.len(),
+            path,
+            from_root,
+        }
     }
 
     fn leads_to(&self, goal: &str) -> bool {
@@ -121,26 +142,45 @@ impl DirectoryFilter<'_> {
 
     /// For a walk that has not stopped at excluded directories.
     pub fn admits_with_ancestors(&mut self, file: &OsStr) -> bool {
-        let is_excluded = |Spelling { path, directory_len, from_root }: &Spelling| {
-            let mut ends = memchr::memchr_iter(b'/', &path[..*directory_len]).filter(|end| end >= from_root);
+        let is_excluded = |Spelling {
+                               path,
+                               directory_len,
+                               from_root,
+                           }: &Spelling| {
+            let mut ends =
+                memchr::memchr_iter(b'/', &path[..*directory_len]).filter(|end| end >= from_root);
             ends.any(|end| self.filter.excludes_directory(&path[..=end], *from_root))
         };
         !self.spellings.iter().all(is_excluded) && self.admits(file, false)
     }
 
     fn test(&mut self, name: &[u8], is_directory: bool) -> bool {
-        for Spelling { path, directory_len, .. } in &mut self.spellings {
+        for Spelling {
+            path,
+            directory_len,
+            ..
+        } in &mut self.spellings
+        {
             path.truncate(*directory_len);
             path.extend_from_slice(name);
             path.extend(is_directory.then_some(b'/'));
         }
-        let Filter { include, exclude, types, reach } = self.filter;
+        let Filter {
+            include,
+            exclude,
+            types,
+            reach,
+        } = self.filter;
         let admits = |spelling: &Spelling| {
-            let Spelling { path, from_root, .. } = spelling;
+            let Spelling {
+                path, from_root, ..
+            } = spelling;
             let matches = |globs: &Globs| globs.matches(name, path, *from_root);
             if is_directory {
                 !self.filter.excludes_directory(path, *from_root)
-                    && reach.as_ref().is_none_or(|goals| goals.iter().any(|goal| spelling.leads_to(goal)))
+                    && reach
+                        .as_ref()
+                        .is_none_or(|goals| goals.iter().any(|goal| spelling.leads_to(goal)))
             } else {
                 (types.is_empty() || matches(types))
                     && (include.is_empty() || matches(include))

@@ -23,33 +23,43 @@ pub struct Globs {
 
 impl Sources {
     pub fn of_names(by_name: Vec<String>) -> Self {
-        Self { by_name, ..Self::default() }
+        Self {
+            by_name,
+            ..Self::default()
+        }
     }
 
     pub fn add(&mut self, glob: &str, roots: &[Root], bounds: &Bounds) -> Result<()> {
         if glob.is_empty() {
-            return Err(
-                Code::InvalidPattern.because("A glob is empty. Leave it out, or use one such as \"*.ts\".")
-            );
+            return Err(Code::InvalidPattern
+                .because("A glob is empty. Leave it out, or use one such as \"*.ts\"."));
         }
         let glob = &glob.replace(std::path::MAIN_SEPARATOR, "/");
-        let under_root = |root: &Root| strip_directory(glob, &root.real).map(|rest| root.show(rest));
+        let under_root =
+            |root: &Root| strip_directory(glob, &root.real).map(|rest| root.show(rest));
         let mut absolute: Vec<_> = roots.iter().filter_map(under_root).collect();
         absolute.extend(bounds.strip_cwd(glob).map(str::to_owned));
-        let is_real =
-            |path: &str| bounds.exists(path) || roots.iter().any(|root| bounds.exists(&root.show(path)));
+        let is_real = |path: &str| {
+            bounds.exists(path) || roots.iter().any(|root| bounds.exists(&root.show(path)))
+        };
         if !absolute.is_empty() {
             absolute.dedup();
-            self.by_whole_path
-                .extend(absolute.iter().flat_map(|path| readings(path.trim_start_matches("./"), is_real)));
+            self.by_whole_path.extend(
+                absolute
+                    .iter()
+                    .flat_map(|path| readings(path.trim_start_matches("./"), is_real)),
+            );
             return Ok(());
         }
         for text in readings(glob.trim_start_matches("./"), is_real) {
             match glob.trim_end_matches('/').contains('/') {
                 // `/src/*` is anchored, as in an ignore file, or else it is an absolute path through a link.
-                true => {
-                    self.by_path.extend(text.strip_prefix('/').map(str::to_owned).into_iter().chain([text]))
-                }
+                true => self.by_path.extend(
+                    text.strip_prefix('/')
+                        .map(str::to_owned)
+                        .into_iter()
+                        .chain([text]),
+                ),
                 false if glob.ends_with('/') => self.by_path.push(format!("**/{text}")),
                 false => self.by_name.push(text),
             }
@@ -63,8 +73,12 @@ impl Sources {
             let literal = &glob[..glob.find(['*', '?', '[', '{', '\\']).unwrap_or(glob.len())];
             Some(literal[..=literal.rfind('/')?].to_owned())
         };
-        let reach: Option<Vec<_>> =
-            self.by_path.iter().chain(&self.by_whole_path).map(literal_directory).collect();
+        let reach: Option<Vec<_>> = self
+            .by_path
+            .iter()
+            .chain(&self.by_whole_path)
+            .map(literal_directory)
+            .collect();
         reach.filter(|reach| self.by_name.is_empty() && !reach.is_empty())
     }
 
@@ -72,7 +86,10 @@ impl Sources {
         let compile = |globs: Vec<String>| {
             let mut set = GlobSetBuilder::new();
             for glob in globs {
-                let glob = GlobBuilder::new(&glob).literal_separator(true).empty_alternates(true).build();
+                let glob = GlobBuilder::new(&glob)
+                    .literal_separator(true)
+                    .empty_alternates(true)
+                    .build();
                 set.add(glob.map_err(invalid)?);
             }
             set.build().map_err(invalid)
@@ -88,25 +105,41 @@ impl Sources {
 /// The globs that `text` stands for. A start that is a real path, as in `app/[id]/*.tsx`, is taken as it
 /// is. A later directory in brackets, as in `**/[id]/*`, is read both as a name and as a class.
 fn readings(text: &str, is_real: impl Fn(&str) -> bool) -> Vec<String> {
-    let starts = text.match_indices('/').map(|(slash, _)| &text[..slash]).chain([text]);
-    let real = starts.filter(|start| start.contains(['[', '{'])).take_while(|start| is_real(start)).last();
+    let starts = text
+        .match_indices('/')
+        .map(|(slash, _)| &text[..slash])
+        .chain([text]);
+    let real = starts
+        .filter(|start| start.contains(['[', '{']))
+        .take_while(|start| is_real(start))
+        .last();
     let real = real.unwrap_or_default();
     let rest = &text[real.len()..];
     let as_name = |part: &str| match part.starts_with('[') && part.ends_with("]/") {
         true => globset::escape(part),
         false => part.to_owned(),
     };
-    let mut rests = vec![rest.to_owned(), rest.split_inclusive('/').map(as_name).collect()];
+    let mut rests = vec![
+        rest.to_owned(),
+        rest.split_inclusive('/').map(as_name).collect(),
+    ];
     rests.dedup();
     let below = if text.ends_with('/') { "**" } else { "" };
-    rests.iter().map(|rest| format!("{}{rest}{below}", globset::escape(real))).collect()
+    rests
+        .iter()
+        .map(|rest| format!("{}{rest}{below}", globset::escape(real)))
+        .collect()
 }
 
 fn invalid(error: globset::Error) -> Error {
-    let glob = error.glob().map(|glob| format!(" {glob:?}")).unwrap_or_default();
+    let glob = error
+        .glob()
+        .map(|glob| format!(" {glob:?}"))
+        .unwrap_or_default();
     let cause: String = error.kind().to_string().chars().take(200).collect();
-    Code::InvalidPattern
-        .because(format!("Invalid glob{glob}: {cause}. Use a form such as \"src/**/*.{{ts,js}}\"."))
+    Code::InvalidPattern.because(format!(
+        "Invalid glob{glob}: {cause}. Use a form such as \"src/**/*.{{ts,js}}\"."
+    ))
 }
 
 impl Globs {

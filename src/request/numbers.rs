@@ -9,8 +9,9 @@ pub fn clamped(value: f64, min: usize, max: usize) -> usize {
 
 pub fn whole(name: &str, value: f64, min: usize) -> Result<usize> {
     if value.fract() != 0.0 || value < min as f64 {
-        return Err(Code::InvalidRequest
-            .because(format!("{name} must be a whole number from {min} up, not {value}.")));
+        return Err(Code::InvalidRequest.because(format!(
+            "{name} must be a whole number from {min} up, not {value}."
+        )));
     }
     // Far beyond any real size, and safe to add to and multiply.
     Ok((value as usize).min(1 << 48))

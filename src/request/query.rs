@@ -52,7 +52,9 @@ pub struct Caching {
 impl Query {
     pub fn new(options: &SearchOptions, bounds: &Bounds) -> Result<Self> {
         if options.pattern.is_empty() {
-            return Err(Code::InvalidRequest.because("pattern is empty. To list files by name, use glob."));
+            return Err(
+                Code::InvalidRequest.because("pattern is empty. To list files by name, use glob.")
+            );
         }
         let is_set = |flag: Option<bool>| flag == Some(true);
         let case = match (options.ignore_case, options.smart_case) {
@@ -64,7 +66,13 @@ impl Query {
         let [globs, excludes, types] =
             [&options.glob, &options.exclude, &options.file_type].map(Strings::list);
         let max_limit = whole_or("maxLimit", options.max_limit, 1, 100)?.min(MAX_KEPT_LINES);
-        let view = View { context: 0, limit: None, max_limit, raw: false, concise: is_set(options.concise) };
+        let view = View {
+            context: 0,
+            limit: None,
+            max_limit,
+            raw: false,
+            concise: is_set(options.concise),
+        };
         Ok(Self {
             flags: Flags {
                 literal: is_set(options.literal),
@@ -75,13 +83,22 @@ impl Query {
             filter: Filter::new(&globs, &excludes, &types, &roots, bounds)?,
             roots,
             hidden: options.hidden.unwrap_or(true),
-            ignored: if is_set(options.no_ignore) { Ignored::Disregard } else { Ignored::Skip },
+            ignored: if is_set(options.no_ignore) {
+                Ignored::Disregard
+            } else {
+                Ignored::Skip
+            },
             view: view.with(options.context, options.limit, options.raw),
             token_budget: whole_or("tokenBudget", options.token_budget, 1, 2000)?,
-            stop_after: options.stop_after.map(|count| whole("stopAfter", count, 1)).transpose()?,
+            stop_after: options
+                .stop_after
+                .map(|count| whole("stopAfter", count, 1))
+                .transpose()?,
             retention: Retention {
-                max_bytes: whole_or("maxKeptBytes", options.max_kept_bytes, 1, 20 << 20)?.min(MAX_KEPT_BYTES),
-                max_line_bytes: whole_or("maxLineBytes", options.max_line_bytes, 1, 2000)?.clamp(4, 1 << 20),
+                max_bytes: whole_or("maxKeptBytes", options.max_kept_bytes, 1, 20 << 20)?
+                    .min(MAX_KEPT_BYTES),
+                max_line_bytes: whole_or("maxLineBytes", options.max_line_bytes, 1, 2000)?
+                    .clamp(4, 1 << 20),
                 raw: is_set(options.raw),
             },
             caching: Caching::new(options.cache, options.cache_max_bytes)?,
@@ -109,7 +126,11 @@ pub fn resolve_roots(paths: &[String], bounds: &Bounds) -> Result<Vec<Root>> {
             .because("A search takes up to 256 paths. Name their directory, with a glob."));
     }
     let mut roots = Vec::new();
-    for path in paths.iter().map(String::as_str).chain(paths.is_empty().then_some(".")) {
+    for path in paths
+        .iter()
+        .map(String::as_str)
+        .chain(paths.is_empty().then_some("."))
+    {
         let root = bounds.resolve(path)?;
         if !roots.iter().any(|known: &Root| known.real == root.real) {
             roots.push(root);
@@ -122,14 +143,20 @@ impl View {
     pub fn with(self, context: Option<f64>, limit: Option<f64>, raw: Option<bool>) -> Self {
         Self {
             context: context.map_or(self.context, |lines| clamped(lines, 0, MAX_CONTEXT)),
-            limit: limit.map(|limit| clamped(limit, 1, MAX_KEPT_LINES)).or(self.limit),
+            limit: limit
+                .map(|limit| clamped(limit, 1, MAX_KEPT_LINES))
+                .or(self.limit),
             raw: raw.unwrap_or(self.raw),
             ..self
         }
     }
 
     pub fn page_size(&self) -> usize {
-        let ceiling = if self.raw { MAX_KEPT_LINES } else { self.max_limit };
+        let ceiling = if self.raw {
+            MAX_KEPT_LINES
+        } else {
+            self.max_limit
+        };
         self.limit.unwrap_or(ceiling).min(ceiling)
     }
 }
@@ -137,7 +164,11 @@ impl View {
 impl Retention {
     /// A longer line is kept as an excerpt of `max_line_bytes`.
     pub fn whole_line_bytes(&self) -> usize {
-        if self.raw { self.max_bytes } else { self.max_line_bytes }
+        if self.raw {
+            self.max_bytes
+        } else {
+            self.max_line_bytes
+        }
     }
 }
 

@@ -26,12 +26,17 @@ pub fn globs(name: &str) -> Result<Vec<String>> {
         "powershell" => "ps",
         other => other,
     };
-    if let Some(definition) = RIPGREP_TYPES.iter().find(|definition| definition.name() == known) {
+    if let Some(definition) = RIPGREP_TYPES
+        .iter()
+        .find(|definition| definition.name() == known)
+    {
         return Ok(definition.globs().to_vec());
     }
     let extension = name.trim_start_matches(['*', '.']);
     if extension.is_empty()
-        || !extension.chars().all(|letter| letter.is_alphanumeric() || "._+-".contains(letter))
+        || !extension
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || "._+-".contains(letter))
     {
         return Err(Code::InvalidRequest.because(format!(
             "type {name:?} is no language or extension. Use one such as \"ts\" or \"python\", or a glob."

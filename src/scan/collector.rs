@@ -23,7 +23,11 @@ pub struct Room {
 
 impl Room {
     fn new(max_lines: usize, max_bytes: usize) -> Self {
-        Self { max_lines, max_bytes, ..Self::default() }
+        Self {
+            max_lines,
+            max_bytes,
+            ..Self::default()
+        }
     }
 
     pub fn renewed(self) -> Self {
@@ -31,7 +35,8 @@ impl Room {
     }
 
     pub fn take(&mut self, line: &Line) -> bool {
-        self.is_closed |= self.lines == self.max_lines || self.bytes + line.bytes() > self.max_bytes;
+        self.is_closed |=
+            self.lines == self.max_lines || self.bytes + line.bytes() > self.max_bytes;
         if !self.is_closed {
             (self.lines, self.bytes) = (self.lines + 1, self.bytes + line.bytes());
         }
@@ -64,7 +69,11 @@ struct State {
 
 impl Collector {
     pub fn new(retention: Option<Retention>) -> Self {
-        Self { retention, total: AtomicUsize::new(0), state: Mutex::default() }
+        Self {
+            retention,
+            total: AtomicUsize::new(0),
+            state: Mutex::default(),
+        }
     }
 
     pub fn total(&self) -> usize {
@@ -76,13 +85,20 @@ impl Collector {
         let max_bytes = self.max_bytes();
         let state = self.state.lock();
         let is_full = state.lines >= MAX_KEPT_LINES || state.bytes > max_bytes;
-        let is_past = is_full && state.holders.peek().is_some_and(|(last, ..)| *last < path());
+        let is_past = is_full
+            && state
+                .holders
+                .peek()
+                .is_some_and(|(last, ..)| *last < path());
         Room::new(if is_past { 0 } else { MAX_KEPT_LINES }, max_bytes)
     }
 
     pub fn add(&self, file: FileMatches) {
         self.total.fetch_add(file.count, Relaxed);
-        let (holder, bytes) = (file.path.clone(), file.lines.iter().map(Line::bytes).sum::<usize>());
+        let (holder, bytes) = (
+            file.path.clone(),
+            file.lines.iter().map(Line::bytes).sum::<usize>(),
+        );
         let state = &mut *self.state.lock();
         (state.lines, state.bytes) = (state.lines + file.kept, state.bytes + bytes);
         state.holders.push((holder, state.files.len(), bytes));
@@ -101,15 +117,19 @@ impl Collector {
 
     pub fn finish(self, stop_after: usize) -> Matches {
         let mut files = std::mem::take(&mut self.state.lock().files);
-        files.par_sort_unstable_by(|left, right| (&left.path, &left.real).cmp(&(&right.path, &right.real)));
+        files.par_sort_unstable_by(|left, right| {
+            (&left.path, &left.real).cmp(&(&right.path, &right.real))
+        });
         let mut room = Room::new(MAX_KEPT_LINES, self.max_bytes());
         let mut total = 0;
         files.retain_mut(|file| {
             file.first_index = total + 1;
             file.count = file.count.min(stop_after - total);
             total += file.count;
-            let kept =
-                file.lines[..file.kept.min(file.count)].iter().take_while(|line| room.take(line)).count();
+            let kept = file.lines[..file.kept.min(file.count)]
+                .iter()
+                .take_while(|line| room.take(line))
+                .count();
             if kept < file.count {
                 room.close();
             }
@@ -122,7 +142,12 @@ impl Collector {
             MAX_KEPT_LINES => Some(Partial::TooManyLines),
             _ => Some(Partial::TooManyBytes),
         };
-        Matches { files, total, kept: room.lines, partial }
+        Matches {
+            files,
+            total,
+            kept: room.lines,
+            partial,
+        }
     }
 
     fn max_bytes(&self) -> usize {
@@ -135,8 +160,10 @@ impl Collector {
         file.kept = kept;
         file.lines.truncate(kept.max(1));
         file.lines.shrink_to_fit();
-        if let Some(sample) =
-            file.lines.first_mut().filter(|sample| kept == 0 && sample.bytes() > SAMPLE_BYTES)
+        if let Some(sample) = file
+            .lines
+            .first_mut()
+            .filter(|sample| kept == 0 && sample.bytes() > SAMPLE_BYTES)
         {
             *sample = sample.clipped(Width::Bytes(SAMPLE_BYTES));
         }

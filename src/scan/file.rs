@@ -28,7 +28,9 @@ impl Scan<'_> {
         // A stamp costs a system call, so most files never have one taken. One that is to be
         // remembered needs it before any byte is read.
         let early = signing.is_due().then(|| self.stamp(&file)).transpose()?;
-        let to_sign = early.filter(|early| can_remember(found, &file, early)).map(|early| early.stamp);
+        let to_sign = early
+            .filter(|early| can_remember(found, &file, early))
+            .map(|early| early.stamp);
 
         let mut reader = Reader::new(&file, self.control);
         let is_whole = reader.read_head(found.disk.is_some_and(|disk| disk.is_local))?;
@@ -38,16 +40,25 @@ impl Scan<'_> {
         }
         let mut stamped = early;
         if !is_whole {
-            let Stamped { stamp, is_settled } = *stamped.insert(early.map_or_else(|| self.stamp(&file), Ok)?);
-            let spans_lines = || self.active().any(|(_, hunt)| hunt.sought.pattern.spans_lines);
+            let Stamped { stamp, is_settled } =
+                *stamped.insert(early.map_or_else(|| self.stamp(&file), Ok)?);
+            let spans_lines = || {
+                self.active()
+                    .any(|(_, hunt)| hunt.sought.pattern.spans_lines)
+            };
             // A later reading of the pattern must not cost the first one a file that is too large to hold.
-            let may_stream = stamp.size > MAX_HELD_BYTES as u64 && !self.hunts[0].sought.pattern.spans_lines;
+            let may_stream =
+                stamp.size > MAX_HELD_BYTES as u64 && !self.hunts[0].sought.pattern.spans_lines;
             let must_hold = text::is_utf16(reader.bytes())
                 || (spans_lines() && !may_stream)
                 || (!is_settled && stamp.size <= MAX_SOURCE_BYTES);
             if !must_hold {
                 self.stream(found, &file, reader, Stamped { stamp, is_settled }, signing)?;
-                return if spans_lines() { Err(too_large_to_hold()) } else { Ok(Outcome::Read) };
+                return if spans_lines() {
+                    Err(too_large_to_hold())
+                } else {
+                    Ok(Outcome::Read)
+                };
             }
             reader.read_rest(stamp.size)?;
         }
@@ -55,14 +66,19 @@ impl Scan<'_> {
         let bytes = reader.bytes();
         let mut hits = FileHits::default();
         self.search(found, &text::decode(bytes)?, true, &mut hits);
-        if let Some((stamp, session)) = to_sign.zip(self.session).filter(|_| !text::is_utf16(bytes)) {
+        if let Some((stamp, session)) = to_sign.zip(self.session).filter(|_| !text::is_utf16(bytes))
+        {
             let mut blocks = SmallVec::new();
             session.signatures().sign(bytes, true, &mut blocks);
             remember_text(found, &stamp, blocks);
         }
         if !hits.is_empty() {
             let Stamped { stamp, is_settled } = stamped.map_or_else(|| self.stamp(&file), Ok)?;
-            self.collect(found, hits, Revision::new(&stamp, (!is_settled).then_some(bytes)));
+            self.collect(
+                found,
+                hits,
+                Revision::new(&stamp, (!is_settled).then_some(bytes)),
+            );
         }
         Ok(Outcome::Read)
     }
@@ -77,18 +93,27 @@ impl Scan<'_> {
         signing: Signing,
     ) -> io::Result<()> {
         let stamp = stamped.stamp;
-        let reach =
-            Some(signing.reach(stamp.size)).filter(|&reach| reach > 0 && can_remember(found, file, &stamped));
+        let reach = Some(signing.reach(stamp.size))
+            .filter(|&reach| reach > 0 && can_remember(found, file, &stamped));
         let mut hits = FileHits::default();
         let (mut offset, mut lines) = (0, 0);
         if reach.is_none() {
             offset = memchr::memrchr(b'\n', reader.bytes()).map_or(0, |newline| newline + 1);
             let head = &reader.bytes()[..offset];
-            self.search(found, head.strip_prefix(text::UTF8_BOM).unwrap_or(head), false, &mut hits);
+            self.search(
+                found,
+                head.strip_prefix(text::UTF8_BOM).unwrap_or(head),
+                false,
+                &mut hits,
+            );
             lines = text::count_newlines(head);
         }
         // Files that the kernel makes up as they are read claim to be empty.
-        let end = if stamp.size < reader.bytes().len() as u64 { u64::MAX } else { stamp.size };
+        let end = if stamp.size < reader.bytes().len() as u64 {
+            u64::MAX
+        } else {
+            stamp.size
+        };
         drop(reader);
         let spans = Span::cover(offset as u64..end, lines, reach.unwrap_or(0));
         let blocks = self.search_spans(found, file, &spans, &mut hits)?;
@@ -100,12 +125,21 @@ impl Scan<'_> {
     }
 
     pub(super) fn read_spans(&self, found: &Found, known: KnownFile) -> io::Result<Outcome> {
-        let KnownFile { stamp: remembered, candidates: mut spans, unsigned, signing } = known;
+        let KnownFile {
+            stamp: remembered,
+            candidates: mut spans,
+            unsigned,
+            signing,
+        } = known;
         let file = found.open()?;
         if let Some((offset, lines)) = unsigned {
             let before = self.stamp(&file)?;
             let is_signing = signing.has_begun() && can_remember(found, &file, &before);
-            let reach = if is_signing { signing.reach(before.stamp.size) } else { 0 };
+            let reach = if is_signing {
+                signing.reach(before.stamp.size)
+            } else {
+                0
+            };
             spans.extend(Span::cover(offset..before.stamp.size, lines, reach));
         }
         let mut hits = FileHits::default();
@@ -126,7 +160,10 @@ impl Scan<'_> {
 
     fn stamp(&self, file: &File) -> io::Result<Stamped> {
         let stamp = platform::stamp(file)?;
-        Ok(Stamped { stamp, is_settled: stamp.was_settled_at(self.began) })
+        Ok(Stamped {
+            stamp,
+            is_settled: stamp.was_settled_at(self.began),
+        })
     }
 }
 

@@ -43,7 +43,14 @@ impl FileHits {
     /// An empty part that has the room left here.
     pub fn continuation(&self) -> Self {
         Self {
-            hunts: self.hunts.iter().map(|hits| Hits { room: hits.room, ..Hits::default() }).collect(),
+            hunts: self
+                .hunts
+                .iter()
+                .map(|hits| Hits {
+                    room: hits.room,
+                    ..Hits::default()
+                })
+                .collect(),
             lines: 0,
         }
     }
@@ -52,9 +59,16 @@ impl FileHits {
     pub fn append(&mut self, part: Self, lines_before: Option<usize>) {
         let base = lines_before.unwrap_or(self.lines);
         self.lines = base + part.lines;
-        for (rank, later) in part.hunts.into_iter().enumerate().filter(|(_, later)| later.count > 0) {
+        for (rank, later) in part
+            .hunts
+            .into_iter()
+            .enumerate()
+            .filter(|(_, later)| later.count > 0)
+        {
             let hits = self.of(rank);
-            let room = hits.room.get_or_insert_with(|| later.room.unwrap_or_default().renewed());
+            let room = hits
+                .room
+                .get_or_insert_with(|| later.room.unwrap_or_default().renewed());
             let is_whole = later.lines.len() == later.count;
             for mut line in later.lines {
                 line.number += base;
@@ -100,7 +114,13 @@ struct Occurrences {
 
 impl Scan<'_> {
     /// A pattern that spans lines is run only on text that `is_whole_file`.
-    pub(super) fn search(&self, found: &Found, text: &[u8], is_whole_file: bool, file: &mut FileHits) {
+    pub(super) fn search(
+        &self,
+        found: &Found,
+        text: &[u8],
+        is_whole_file: bool,
+        file: &mut FileHits,
+    ) {
         for (rank, hunt) in self.active() {
             let mut recorder = Recorder {
                 scan: self,
@@ -118,16 +138,21 @@ impl Scan<'_> {
                 true => Ok(()),
             };
             if let Err(mut error) = outcome {
-                error.message +=
-                    &format!(" The search stopped at {:?}; exclude leaves a file out.", found.shown());
+                error.message += &format!(
+                    " The search stopped at {:?}; exclude leaves a file out.",
+                    found.shown()
+                );
                 self.control.fail(error);
             }
         }
     }
 
     pub(super) fn collect(&self, found: &Found, file: FileHits, revision: Revision) {
-        for (rank, Hits { count, lines, .. }) in
-            file.hunts.into_iter().enumerate().filter(|(_, hits)| hits.count > 0)
+        for (rank, Hits { count, lines, .. }) in file
+            .hunts
+            .into_iter()
+            .enumerate()
+            .filter(|(_, hits)| hits.count > 0)
         {
             if self.leader.fetch_min(rank, Relaxed) >= rank {
                 self.control.matches.fetch_add(count, Relaxed);
@@ -152,7 +177,11 @@ impl Recorder<'_> {
         let mut outcome = Ok(());
         pattern.candidate_lines(self.text, |line| {
             outcome = self.test(line);
-            if outcome.is_err() { ControlFlow::Break(()) } else { self.flow() }
+            if outcome.is_err() {
+                ControlFlow::Break(())
+            } else {
+                self.flow()
+            }
         });
         outcome
     }
@@ -164,10 +193,12 @@ impl Recorder<'_> {
         if self.only_counts() {
             occurrences.count = pattern.engine.is_match(haystack, self.scan.control)?.into();
         } else {
-            pattern.engine.occurrences(haystack, self.scan.control, |range| {
-                self.note(&mut occurrences, range, haystack.len());
-                ControlFlow::Continue(())
-            })?;
+            pattern
+                .engine
+                .occurrences(haystack, self.scan.control, |range| {
+                    self.note(&mut occurrences, range, haystack.len());
+                    ControlFlow::Continue(())
+                })?;
         }
         self.record(line, occurrences);
         Ok(())
@@ -179,10 +210,16 @@ impl Recorder<'_> {
             return self.across_lines_as_they_are();
         }
         let mut text = Vec::new();
-        text.try_reserve_exact(self.text.len()).map_err(|_| Code::Failed.because("Out of memory."))?;
+        text.try_reserve_exact(self.text.len())
+            .map_err(|_| Code::Failed.because("Out of memory."))?;
         self.text.replace_into("\r\n", "\n", &mut text);
-        Recorder { text: &text, has_only_line_feeds: true, file: self.file, ..*self }
-            .across_lines_as_they_are()
+        Recorder {
+            text: &text,
+            has_only_line_feeds: true,
+            file: self.file,
+            ..*self
+        }
+        .across_lines_as_they_are()
     }
 
     fn across_lines_as_they_are(&mut self) -> Result<()> {
@@ -191,26 +228,28 @@ impl Recorder<'_> {
             return Ok(());
         }
         let (mut line, mut occurrences) = (0..0, Occurrences::default());
-        pattern.engine.occurrences(text, self.scan.control, |found| {
-            let mut from = found.start;
-            // After a final newline there is no line for an empty match to be on.
-            while from < text.len() || text.last().is_some_and(|&last| last != b'\n') {
-                if from >= line.end && (from < text.len() || line.end < text.len()) {
-                    let finished = std::mem::replace(&mut line, text::line_around(text, from));
-                    self.record(finished, std::mem::take(&mut occurrences));
+        pattern
+            .engine
+            .occurrences(text, self.scan.control, |found| {
+                let mut from = found.start;
+                // After a final newline there is no line for an empty match to be on.
+                while from < text.len() || text.last().is_some_and(|&last| last != b'\n') {
+                    if from >= line.end && (from < text.len() || line.end < text.len()) {
+                        let finished = std::mem::replace(&mut line, text::line_around(text, from));
+                        self.record(finished, std::mem::take(&mut occurrences));
+                    }
+                    self.note(
+                        &mut occurrences,
+                        from - line.start..found.end.min(line.end) - line.start,
+                        line.len(),
+                    );
+                    from = line.end;
+                    if from >= found.end {
+                        break;
+                    }
                 }
-                self.note(
-                    &mut occurrences,
-                    from - line.start..found.end.min(line.end) - line.start,
-                    line.len(),
-                );
-                from = line.end;
-                if from >= found.end {
-                    break;
-                }
-            }
-            self.flow()
-        })?;
+                self.flow()
+            })?;
         self.record(line, occurrences);
         Ok(())
     }
@@ -225,16 +264,22 @@ impl Recorder<'_> {
     }
 
     fn only_counts(&self) -> bool {
-        let is_full = |hits: &Hits| hits.count > 0 && hits.room.is_some_and(|room| room.is_closed());
+        let is_full =
+            |hits: &Hits| hits.count > 0 && hits.room.is_some_and(|room| room.is_closed());
         self.hunt.sought.retention.is_none() || self.file.hunts.get(self.rank).is_some_and(is_full)
     }
 
     fn note(&self, occurrences: &mut Occurrences, range: Range<usize>, line_bytes: usize) {
         occurrences.count += 1;
-        let is_kept_whole =
-            self.hunt.sought.retention.is_some_and(|retention| line_bytes <= retention.whole_line_bytes());
+        let is_kept_whole = self
+            .hunt
+            .sought
+            .retention
+            .is_some_and(|retention| line_bytes <= retention.whole_line_bytes());
         if is_kept_whole || occurrences.ranges.len() < SHOWN_RANGES {
-            occurrences.ranges.push([range.start as u32, range.end as u32]);
+            occurrences
+                .ranges
+                .push([range.start as u32, range.end as u32]);
         }
     }
 
@@ -246,8 +291,10 @@ impl Recorder<'_> {
         let hits = self.file.of(self.rank);
         hits.count += 1;
         let Some(retention) = retention else { return };
-        self.counted =
-            (line.start, self.counted.1 + text::count_newlines(&self.text[self.counted.0..line.start]));
+        self.counted = (
+            line.start,
+            self.counted.1 + text::count_newlines(&self.text[self.counted.0..line.start]),
+        );
         let line = &self.text[line];
         let content = if self.has_only_line_feeds {
             line.strip_suffix(b"\n").unwrap_or(line)
@@ -266,7 +313,9 @@ impl Recorder<'_> {
             occurrences.count,
             Width::Bytes(width),
         );
-        let room = hits.room.get_or_insert_with(|| self.hunt.collector.room_for(|| self.found.shown()));
+        let room = hits
+            .room
+            .get_or_insert_with(|| self.hunt.collector.room_for(|| self.found.shown()));
         if room.take(&line) || hits.lines.is_empty() {
             hits.lines.push(line);
         }

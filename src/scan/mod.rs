@@ -71,7 +71,10 @@ impl<'a> Scan<'a> {
 
     /// One result for each pattern. Those after the first with a match are whole only if `always` wanted.
     pub fn finish(self) -> Vec<Matches> {
-        self.hunts.into_iter().map(|hunt| hunt.collector.finish(self.stop_after)).collect()
+        self.hunts
+            .into_iter()
+            .map(|hunt| hunt.collector.finish(self.stop_after))
+            .collect()
     }
 
     #[inline]
@@ -98,7 +101,9 @@ impl Visitor for Scan<'_> {
         self.active().all(|(_, Hunt { sought, sieve, .. })| {
             sieve.as_ref().is_some_and(|sieve| match signatures {
                 [_, _, ..] if sought.pattern.spans_lines => false,
-                _ => !signatures.iter().any(|signature| sieve.may_match(signature)),
+                _ => !signatures
+                    .iter()
+                    .any(|signature| sieve.may_match(signature)),
             })
         })
     }

@@ -35,8 +35,15 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(file: &'a File, control: &'a Control) -> Self {
-        let buffer = SPARE.take().unwrap_or_else(|| Buffer::with_capacity(ALIGNMENT, CHUNK_BYTES));
-        Self { file, control, buffer, filled: 0 }
+        let buffer = SPARE
+            .take()
+            .unwrap_or_else(|| Buffer::with_capacity(ALIGNMENT, CHUNK_BYTES));
+        Self {
+            file,
+            control,
+            buffer,
+            filled: 0,
+        }
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -76,19 +83,30 @@ impl<'a> Reader<'a> {
         is_aligned: bool,
         mut each: impl FnMut(&[u8], u64) -> ControlFlow<()>,
     ) -> io::Result<()> {
-        let mut offset = if is_aligned { range.start } else { self.next_line_start(&range)? };
+        let mut offset = if is_aligned {
+            range.start
+        } else {
+            self.next_line_start(&range)?
+        };
         self.filled = 0;
         while offset < range.end && !self.control.has_failed() {
             let (unsearched, position) = (self.filled, offset + self.filled as u64);
             let is_overrun = position >= range.end;
-            let wanted = if is_overrun { self.filled.max(4096) as u64 } else { range.end - position };
+            let wanted = if is_overrun {
+                self.filled.max(4096) as u64
+            } else {
+                range.end - position
+            };
             if self.fill(position, wanted.min(CHUNK_BYTES as u64) as usize)? == 0 {
                 let _ = each(self.bytes(), offset);
                 break;
             }
             let fresh = &self.buffer[unsearched..self.filled];
-            let newline =
-                if is_overrun { memchr::memchr(b'\n', fresh) } else { memchr::memrchr(b'\n', fresh) };
+            let newline = if is_overrun {
+                memchr::memchr(b'\n', fresh)
+            } else {
+                memchr::memrchr(b'\n', fresh)
+            };
             let Some(end) = newline.map(|newline| unsearched + newline + 1) else {
                 if self.filled > MAX_HELD_BYTES {
                     return Err(past_limit("it has a line over 128 MiB"));
@@ -130,7 +148,9 @@ impl<'a> Reader<'a> {
 
     fn grow_to(&mut self, length: usize) -> io::Result<()> {
         if length > self.buffer.len() {
-            self.buffer.try_reserve(length - self.buffer.len()).map_err(|_| io::ErrorKind::OutOfMemory)?;
+            self.buffer
+                .try_reserve(length - self.buffer.len())
+                .map_err(|_| io::ErrorKind::OutOfMemory)?;
             self.buffer.resize(length, 0);
         }
         Ok(())
@@ -140,7 +160,10 @@ impl<'a> Reader<'a> {
 impl Drop for Reader<'_> {
     fn drop(&mut self) {
         if self.buffer.capacity() <= 4 * CHUNK_BYTES {
-            SPARE.set(Some(std::mem::replace(&mut self.buffer, Buffer::new(ALIGNMENT))));
+            SPARE.set(Some(std::mem::replace(
+                &mut self.buffer,
+                Buffer::new(ALIGNMENT),
+            )));
         }
     }
 }

@@ -57,19 +57,30 @@ impl Signing {
 impl Scan<'_> {
     #[inline]
     pub(super) fn recall(&self, found: &Found) -> Known {
-        let Some(memory) = found.memory else { return Known::Nothing { signing: Signing::default() } };
+        let Some(memory) = found.memory else {
+            return Known::Nothing {
+                signing: Signing::default(),
+            };
+        };
         let mut memory = memory.lock();
         let known = self.consult(&memory);
         // A file that is read has its stamp checked afterwards, so only the others need it now.
         let is_trusted = matches!(known, Some(Known::Partly(KnownFile { unsigned: None, .. })));
         match known.filter(|_| is_trusted || is_current(found, &mut memory)) {
-            Some(Known::Partly(part @ KnownFile { unsigned: Some(_), .. })) => {
-                Known::Partly(KnownFile { signing: self.next_signing(found, &mut memory), ..part })
-            }
+            Some(Known::Partly(
+                part @ KnownFile {
+                    unsigned: Some(_), ..
+                },
+            )) => Known::Partly(KnownFile {
+                signing: self.next_signing(found, &mut memory),
+                ..part
+            }),
             Some(known) => known,
             None => {
                 memory.record = None;
-                Known::Nothing { signing: self.next_signing(found, &mut memory) }
+                Known::Nothing {
+                    signing: self.next_signing(found, &mut memory),
+                }
             }
         }
     }
@@ -87,33 +98,60 @@ impl Scan<'_> {
         for block in blocks {
             let may_match = self.active().any(|(_, hunt)| {
                 !hunt.sought.pattern.spans_lines
-                    && hunt.sieve.as_ref().is_none_or(|sieve| sieve.may_match(&block.signature))
+                    && hunt
+                        .sieve
+                        .as_ref()
+                        .is_none_or(|sieve| sieve.may_match(&block.signature))
             });
             if may_match {
-                Span::extend(&mut candidates, offset..offset + u64::from(block.bytes), lines);
+                Span::extend(
+                    &mut candidates,
+                    offset..offset + u64::from(block.bytes),
+                    lines,
+                );
             }
-            (offset, lines) = (offset + u64::from(block.bytes), lines + block.lines as usize);
+            (offset, lines) = (
+                offset + u64::from(block.bytes),
+                lines + block.lines as usize,
+            );
         }
         let needs_whole_file = self.active().any(|(_, hunt)| {
             hunt.sought.pattern.spans_lines
-                && (!is_whole || hunt.sieve.as_ref().is_none_or(|sieve| sieve.may_match_across(blocks)))
+                && (!is_whole
+                    || hunt
+                        .sieve
+                        .as_ref()
+                        .is_none_or(|sieve| sieve.may_match_across(blocks)))
         });
         let (unsigned, signing) = ((!is_whole).then_some((offset, lines)), Signing::default());
         Some(match unsigned {
             _ if needs_whole_file => Known::Nothing { signing },
             None if candidates.is_empty() => Known::Settled(Outcome::RuledOut),
-            _ => Known::Partly(KnownFile { stamp: *stamp, candidates, unsigned, signing }),
+            _ => Known::Partly(KnownFile {
+                stamp: *stamp,
+                candidates,
+                unsigned,
+                signing,
+            }),
         })
     }
 
     fn next_signing(&self, found: &Found, memory: &mut FileMemory) -> Signing {
         let percent = SIGNED_AFTER[usize::from(memory.reads).min(SIGNED_AFTER.len() - 1)];
         memory.reads = memory.reads.saturating_add(1);
-        if percent == 0 || !self.session.is_some_and(|session| session.signatures().has_room()) {
+        if percent == 0
+            || !self
+                .session
+                .is_some_and(|session| session.signatures().has_room())
+        {
             return Signing::default();
         }
-        let turn = xxhash_rust::xxh3::xxh3_64(found.name.unwrap_or_default().as_encoded_bytes()) % 100;
-        Signing { percent, is_due: turn < percent }
+        let turn =
+            xxhash_rust::xxh3::xxh3_64(found.name.unwrap_or_default().as_encoded_bytes()) % 100;
+        Signing {
+            percent,
+            is_due: turn < percent,
+        }
     }
 }
 
@@ -123,7 +161,10 @@ fn is_current(found: &Found, memory: &mut FileMemory) -> bool {
         return true;
     }
     let remembered = memory.record.as_ref().map(|record| record.stamp);
-    let stamp = found.stamp().ok().filter(|stamp| Some(stamp.digest()) == remembered);
+    let stamp = found
+        .stamp()
+        .ok()
+        .filter(|stamp| Some(stamp.digest()) == remembered);
     memory.checked_in = stamp.and_then(|stamp| watched_in(found, &stamp));
     stamp.is_some()
 }
@@ -137,17 +178,24 @@ pub fn forget(found: &Found) {
 pub fn remember(found: &Found, stamp: &Stamp, content: Content) {
     if let Some(memory) = found.memory {
         let mut memory = memory.lock();
-        memory.record = Some(Record { stamp: stamp.digest(), content });
+        memory.record = Some(Record {
+            stamp: stamp.digest(),
+            content,
+        });
         memory.checked_in = watched_in(found, stamp);
     }
 }
 
 /// Adds blocks that begin at byte `from`, unless another call has got there first.
 pub fn remember_more(found: &Found, stamp: &Stamp, from: u64, mut more: SmallVec<[Block; 1]>) {
-    let Some(mut memory) = found.memory.map(|memory| memory.lock()) else { return };
+    let Some(mut memory) = found.memory.map(|memory| memory.lock()) else {
+        return;
+    };
     let signed = memory.signed_bytes();
-    if let Some(Record { stamp: remembered, content: Content::Text { blocks, is_whole } }) =
-        &mut memory.record
+    if let Some(Record {
+        stamp: remembered,
+        content: Content::Text { blocks, is_whole },
+    }) = &mut memory.record
         && (*remembered, signed) == (stamp.digest(), from)
     {
         *is_whole = signed + Block::total_bytes(&more) == stamp.size;
@@ -158,7 +206,7 @@ pub fn remember_more(found: &Found, stamp: &Stamp, from: u64, mut more: SmallVec
 
 /// A directory's watch misses writes through another link, and to a file mounted from elsewhere.
 fn watched_in(found: &Found, stamp: &Stamp) -> Option<Quiet> {
-    found
-        .quiet
-        .filter(|_| !stamp.has_other_links && found.disk.is_some_and(|disk| disk.device == stamp.device))
+    found.quiet.filter(|_| {
+        !stamp.has_other_links && found.disk.is_some_and(|disk| disk.device == stamp.device)
+    })
 }

@@ -30,16 +30,26 @@ impl Span {
     /// Adds a block, as part of the last span if they touch.
     pub fn extend(spans: &mut Vec<Self>, block: Range<u64>, lines_before: usize) {
         match spans.last_mut() {
-            Some(Self { range, .. }) if range.end == block.start && block.end - range.start <= SPAN_BYTES => {
+            Some(Self { range, .. })
+                if range.end == block.start && block.end - range.start <= SPAN_BYTES =>
+            {
                 range.end = block.end
             }
-            _ => spans.push(Self { range: block, lines_before: Some(lines_before), is_signed: false }),
+            _ => spans.push(Self {
+                range: block,
+                lines_before: Some(lines_before),
+                is_signed: false,
+            }),
         }
     }
 
     /// Spans over all of `range`. Those that begin before `signed_to` are signed as they are read.
     pub fn cover(range: Range<u64>, lines_before: usize, signed_to: u64) -> Vec<Self> {
-        let step = if range.end == u64::MAX { u64::MAX } else { SPAN_BYTES.max(range.end / MAX_SPANS) };
+        let step = if range.end == u64::MAX {
+            u64::MAX
+        } else {
+            SPAN_BYTES.max(range.end / MAX_SPANS)
+        };
         let span = |start: u64| Self {
             range: start..range.end.min(start.saturating_add(step)),
             lines_before: (start == range.start).then_some(lines_before),
@@ -66,9 +76,16 @@ impl Scan<'_> {
         spans: &[Span],
         hits: &mut FileHits,
     ) -> io::Result<SmallVec<[Block; 1]>> {
-        let bytes: u64 = spans.iter().map(|span| span.range.end - span.range.start).sum();
+        let bytes: u64 = spans
+            .iter()
+            .map(|span| span.range.end - span.range.start)
+            .sum();
         // Waves bound the lines in flight, and let later spans know that the file's share is used up.
-        let wave = if bytes > SPAN_BYTES { 4 * rayon::current_num_threads() } else { 1 };
+        let wave = if bytes > SPAN_BYTES {
+            4 * rayon::current_num_threads()
+        } else {
+            1
+        };
         let (mut blocks, mut has_gap) = (SmallVec::new(), false);
         for spans in spans.chunks(wave) {
             if self.control.has_failed() || hits.leading_count() >= self.stop_after {
@@ -77,7 +94,12 @@ impl Scan<'_> {
             let search = |span| self.search_span(found, file, span, hits.continuation(), has_gap);
             let parts: SmallVec<[_; 1]> = match spans {
                 [only] => [search(only)].into(),
-                _ => spans.par_iter().with_max_len(1).map(search).collect::<Vec<_>>().into(),
+                _ => spans
+                    .par_iter()
+                    .with_max_len(1)
+                    .map(search)
+                    .collect::<Vec<_>>()
+                    .into(),
             };
             for (span, part) in spans.iter().zip(parts) {
                 let mut part = part?;
@@ -99,15 +121,24 @@ impl Scan<'_> {
         hits: FileHits,
         has_gap: bool,
     ) -> io::Result<Part> {
-        let mut part = Part { hits, blocks: SmallVec::new(), has_gap };
-        let store = self.session.filter(|_| span.is_signed).map(|session| session.signatures());
+        let mut part = Part {
+            hits,
+            blocks: SmallVec::new(),
+            has_gap,
+        };
+        let store = self
+            .session
+            .filter(|_| span.is_signed)
+            .map(|session| session.signatures());
         Reader::new(file, self.control).for_each_run(
             span.range.clone(),
             span.lines_before.is_some(),
             |run, offset| {
                 self.search(
                     found,
-                    run.strip_prefix(text::UTF8_BOM).filter(|_| offset == 0).unwrap_or(run),
+                    run.strip_prefix(text::UTF8_BOM)
+                        .filter(|_| offset == 0)
+                        .unwrap_or(run),
                     false,
                     &mut part.hits,
                 );
@@ -117,7 +148,11 @@ impl Scan<'_> {
                 }
                 let has_enough = part.hits.leading_count() >= self.stop_after;
                 part.has_gap |= has_enough;
-                if has_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                if has_enough {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
             },
         )?;
         part.has_gap |= self.control.has_failed();

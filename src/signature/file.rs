@@ -48,12 +48,18 @@ impl FileMemory {
     }
 
     pub fn signature_bytes(&self) -> usize {
-        self.blocks().iter().map(|block| block.signature.bytes()).sum()
+        self.blocks()
+            .iter()
+            .map(|block| block.signature.bytes())
+            .sum()
     }
 
     fn blocks(&self) -> &[Block] {
         match &self.record {
-            Some(Record { content: Content::Text { blocks, .. }, .. }) => blocks,
+            Some(Record {
+                content: Content::Text { blocks, .. },
+                ..
+            }) => blocks,
             _ => &[],
         }
     }

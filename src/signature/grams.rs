@@ -41,7 +41,14 @@ pub fn sign(text: &[u8], units: u32) -> Box<[u64]> {
         static MARKS: RefCell<Vec<u8>> = RefCell::new(vec![0; MAX_BITS]);
     }
     MARKS.with_borrow_mut(|marks| {
-        mark_grams(text, units, marks.as_mut_slice().try_into().expect("allocated at this size"));
+        mark_grams(
+            text,
+            units,
+            marks
+                .as_mut_slice()
+                .try_into()
+                .expect("allocated at this size"),
+        );
         let marks = &mut marks[..units as usize * UNIT_BITS];
         marks[Gram::NOT_ASCII.bit(units) as usize] = u8::from(!text.is_ascii());
         let words = marks.as_chunks::<64>().0.iter().map(pack).collect();
@@ -66,7 +73,9 @@ fn mark_grams(text: &[u8], units: u32, marks: &mut [u8; MAX_BITS]) {
                 // Loading four places before any store is a tenth faster.
                 let (groups, rest) = bits[..words.len()].as_chunks::<4>();
                 let mut mark = |bit: u32| marks[bit as usize % MAX_BITS] = 1;
-                groups.iter().for_each(|&group| group.into_iter().for_each(&mut mark));
+                groups
+                    .iter()
+                    .for_each(|&group| group.into_iter().for_each(&mut mark));
                 rest.iter().copied().for_each(mark);
             }
         }
@@ -78,8 +87,9 @@ fn mark_grams(text: &[u8], units: u32, marks: &mut [u8; MAX_BITS]) {
 
 /// The multiplication gathers the low bits of eight bytes into the top byte.
 fn pack(marks: &[u8; 64]) -> u64 {
-    let gather =
-        |eight: &[u8; 8]| (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    let gather = |eight: &[u8; 8]| {
+        (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+    };
     let eights = marks.as_chunks::<8>().0;
     u64::from_le_bytes(std::array::from_fn(|index| gather(&eights[index])))
 }

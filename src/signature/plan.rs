@@ -46,9 +46,9 @@ impl Plan {
                 }
                 alive
             }
-            Self::Any(parts) => {
-                parts.iter().fold(0, |passed, part| passed | part.evaluate(alive & !passed, probe))
-            }
+            Self::Any(parts) => parts.iter().fold(0, |passed, part| {
+                passed | part.evaluate(alive & !passed, probe)
+            }),
         }
     }
 
@@ -64,7 +64,11 @@ impl Plan {
         flat.sort();
         flat.dedup();
         flat.truncate(MAX_REQUIREMENTS);
-        if flat.len() == 1 { flat.remove(0) } else { Self::All(flat) }
+        if flat.len() == 1 {
+            flat.remove(0)
+        } else {
+            Self::All(flat)
+        }
     }
 
     fn any(mut parts: Vec<Self>) -> Self {
@@ -100,7 +104,12 @@ impl Planner {
             HirKind::Empty | HirKind::Look(_) => NOTHING,
             HirKind::Literal(literal) => {
                 self.steps += literal.0.len();
-                Plan::all(literal.0.iter().map(|&byte| extend(tails, vec![vec![byte]])))
+                Plan::all(
+                    literal
+                        .0
+                        .iter()
+                        .map(|&byte| extend(tails, vec![vec![byte]])),
+                )
             }
             HirKind::Class(class) => match members(class) {
                 Some(members) => {
@@ -109,7 +118,11 @@ impl Planner {
                 }
                 None => {
                     *tails = unknown();
-                    if lacks_ascii(class) { NOT_ASCII } else { NOTHING }
+                    if lacks_ascii(class) {
+                        NOT_ASCII
+                    } else {
+                        NOTHING
+                    }
                 }
             },
             HirKind::Capture(capture) => self.visit(&capture.sub, tails),
@@ -132,7 +145,11 @@ impl Planner {
         plan
     }
 
-    fn repetition(&mut self, Repetition { min, max, sub, .. }: &Repetition, tails: &mut Tails) -> Plan {
+    fn repetition(
+        &mut self,
+        Repetition { min, max, sub, .. }: &Repetition,
+        tails: &mut Tails,
+    ) -> Plan {
         const UNROLLED: u32 = 4;
         match (*min, *max) {
             (0, Some(1)) => self.alternation(&[Hir::empty(), (**sub).clone()], tails),
@@ -159,7 +176,10 @@ fn members(class: &Class) -> Option<Vec<Vec<u8>>> {
     let members: Vec<_> = match class {
         Class::Unicode(class) => {
             let letters = class.iter().flat_map(|range| range.start()..=range.end());
-            letters.take(MAX_CLASS + 1).map(|letter| letter.to_string().into_bytes()).collect()
+            letters
+                .take(MAX_CLASS + 1)
+                .map(|letter| letter.to_string().into_bytes())
+                .collect()
         }
         Class::Bytes(class) => class
             .iter()
@@ -181,7 +201,10 @@ fn lacks_ascii(class: &Class) -> bool {
 /// Appends one of `choices` to the text, and requires the grams that this completes.
 fn extend(tails: &mut Tails, mut choices: Vec<Vec<u8>>) -> Plan {
     // Blocks are cut at line ends, and a multiline search reads CRLF as LF: no gram may span either.
-    if choices.iter().any(|choice| matches!(choice[..], [b'\n' | b'\r'])) {
+    if choices
+        .iter()
+        .any(|choice| matches!(choice[..], [b'\n' | b'\r']))
+    {
         return give_up(tails);
     }
     choices.iter_mut().flatten().for_each(|byte| *byte |= FOLD);
@@ -194,7 +217,9 @@ fn extend(tails: &mut Tails, mut choices: Vec<Vec<u8>>) -> Plan {
         for choice in &choices {
             let text = [tail.as_slice(), choice].concat();
             let grams = (tail.len()..text.len()).flat_map(|last| grams_ending(&text[..=last]));
-            options.push(Plan::all(grams.chain((!choice.is_ascii()).then_some(NOT_ASCII))));
+            options.push(Plan::all(
+                grams.chain((!choice.is_ascii()).then_some(NOT_ASCII)),
+            ));
             tails.push(text[text.len().saturating_sub(3)..].to_vec());
         }
     }
@@ -203,8 +228,12 @@ fn extend(tails: &mut Tails, mut choices: Vec<Vec<u8>>) -> Plan {
 }
 
 fn grams_ending(text: &[u8]) -> impl Iterator<Item = Plan> {
-    let three = text.last_chunk().map(|&[a, b, c]| Gram::three(u32::from_le_bytes([a, b, c, 0])));
-    let four = text.last_chunk().map(|bytes| Gram::four(u32::from_le_bytes(*bytes)));
+    let three = text
+        .last_chunk()
+        .map(|&[a, b, c]| Gram::three(u32::from_le_bytes([a, b, c, 0])));
+    let four = text
+        .last_chunk()
+        .map(|bytes| Gram::four(u32::from_le_bytes(*bytes)));
     three.into_iter().chain(four).map(Plan::Has)
 }
 

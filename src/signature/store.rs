@@ -62,7 +62,11 @@ pub struct Store {
 
 impl Store {
     pub fn new(budget: Arc<Budget>) -> Self {
-        Self { budget, open: Mutex::default(), slabs_made: AtomicUsize::new(0) }
+        Self {
+            budget,
+            open: Mutex::default(),
+            slabs_made: AtomicUsize::new(0),
+        }
     }
 
     pub fn has_room(&self) -> bool {
@@ -70,14 +74,21 @@ impl Store {
     }
 
     /// Cuts whole lines into blocks and signs them. Returns false if the cache filled up first.
-    pub fn sign(&self, mut lines: &[u8], mut starts_file: bool, blocks: &mut impl Extend<Block>) -> bool {
+    pub fn sign(
+        &self,
+        mut lines: &[u8],
+        mut starts_file: bool,
+        blocks: &mut impl Extend<Block>,
+    ) -> bool {
         while !lines.is_empty() {
             let even_share = lines.len() / lines.len().div_ceil(BLOCK_BYTES);
             let (block, rest) = lines.split_at(text::line_around(lines, even_share - 1).end);
             let units = units_for(block.len(), starts_file);
             // A file's memory has room for its first block, and was charged for it.
             let inline = if starts_file { size_of::<Block>() } else { 0 };
-            let Some(charge) = self.budget.charge(cost(units) - inline) else { return false };
+            let Some(charge) = self.budget.charge(cost(units) - inline) else {
+                return false;
+            };
             let signature = self.insert(grams::sign(block, units), units, charge);
             blocks.extend([Block {
                 signature,
@@ -90,7 +101,12 @@ impl Store {
     }
 
     pub fn sieve<'a>(&self, plan: &'a Plan) -> Sieve<'a> {
-        Sieve { plan, verdicts: (0..self.slabs_made.load(Relaxed)).map(|_| OnceLock::new()).collect() }
+        Sieve {
+            plan,
+            verdicts: (0..self.slabs_made.load(Relaxed))
+                .map(|_| OnceLock::new())
+                .collect(),
+        }
     }
 
     fn insert(&self, words: Box<[u64]>, units: u32, charge: Charge) -> Signature {
@@ -104,7 +120,11 @@ impl Store {
                 sliced: OnceLock::new(),
             });
             open.push(slab.clone());
-            return Signature { slab, slab_id: id as u32, lane: 0 };
+            return Signature {
+                slab,
+                slab_id: id as u32,
+                lane: 0,
+            };
         };
         let slab = open[place].clone();
         let mut filling = slab.filling.write();
@@ -114,10 +134,15 @@ impl Store {
         if lane == LANES - 1 {
             open.swap_remove(place);
             drop(open);
-            slab.sliced.get_or_init(|| slice(&std::mem::take(&mut filling.0)));
+            slab.sliced
+                .get_or_init(|| slice(&std::mem::take(&mut filling.0)));
         }
         drop(filling);
-        Signature { slab_id: slab.id as u32, slab, lane: lane as u8 }
+        Signature {
+            slab_id: slab.id as u32,
+            slab,
+            lane: lane as u8,
+        }
     }
 }
 
@@ -135,7 +160,11 @@ fn units_for(block_bytes: usize, starts_file: bool) -> u32 {
 
 fn slice(signatures: &[Box<[u64]>]) -> Box<[u64]> {
     let square = |word: usize| transpose(std::array::from_fn(|lane| signatures[lane][word]));
-    (0..signatures[0].len()).map(square).collect::<Vec<_>>().into_flattened().into()
+    (0..signatures[0].len())
+        .map(square)
+        .collect::<Vec<_>>()
+        .into_flattened()
+        .into()
 }
 
 /// Transposes a 64 × 64 bit matrix by swapping ever smaller off-diagonal squares.
@@ -164,7 +193,11 @@ pub struct Sieve<'a> {
 impl Sieve<'_> {
     #[inline]
     pub fn may_match(&self, signature: &Signature) -> bool {
-        match self.verdicts.get(signature.slab_id as usize).and_then(OnceLock::get) {
+        match self
+            .verdicts
+            .get(signature.slab_id as usize)
+            .and_then(OnceLock::get)
+        {
             Some(lanes) => lanes >> signature.lane & 1 == 1,
             None => self.evaluate(signature),
         }
@@ -175,9 +208,12 @@ impl Sieve<'_> {
         match blocks {
             [only] => self.may_match(&only.signature),
             _ => {
-                self.plan
-                    .evaluate(1, &|gram| blocks.iter().any(|block| block.signature.probe()(gram) == 1).into())
-                    == 1
+                self.plan.evaluate(1, &|gram| {
+                    blocks
+                        .iter()
+                        .any(|block| block.signature.probe()(gram) == 1)
+                        .into()
+                }) == 1
             }
         }
     }
@@ -187,7 +223,8 @@ impl Sieve<'_> {
         match slab.sliced.get().zip(self.verdicts.get(slab.id)) {
             Some((words, verdict)) => {
                 let probe = |gram: Gram| words[gram.bit(slab.units) as usize];
-                verdict.get_or_init(|| self.plan.evaluate(u64::MAX, &probe)) >> signature.lane & 1 == 1
+                verdict.get_or_init(|| self.plan.evaluate(u64::MAX, &probe)) >> signature.lane & 1
+                    == 1
             }
             None => self.plan.evaluate(1, &signature.probe()) == 1,
         }

@@ -19,8 +19,9 @@ pub struct Listing {
 
 impl Listing {
     pub fn files<'a>(&self, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a FileMatches> {
-        let is_selected =
-            |file: &&FileMatches| self.paths.is_empty() || self.paths.iter().any(|path| file.is_under(path));
+        let is_selected = |file: &&FileMatches| {
+            self.paths.is_empty() || self.paths.iter().any(|path| file.is_under(path))
+        };
         snapshot.matches.files.iter().filter(is_selected)
     }
 }
@@ -38,18 +39,22 @@ impl Cursor {
             let numbers: Vec<usize> = parts.map(|part| part.parse().ok()).collect::<Option<_>>()?;
             let cursor = match numbers[..] {
                 [] => Self::Summary { files_shown: 0 },
-                [files_shown] if files_shown <= snapshot.matches.files.len() => Self::Summary { files_shown },
-                [listing, shown] if shown <= snapshot.matches.kept => {
-                    Self::Matches { listing: snapshot.listings.lock().get(listing)?.clone(), shown }
+                [files_shown] if files_shown <= snapshot.matches.files.len() => {
+                    Self::Summary { files_shown }
                 }
+                [listing, shown] if shown <= snapshot.matches.kept => Self::Matches {
+                    listing: snapshot.listings.lock().get(listing)?.clone(),
+                    shown,
+                },
                 _ => return None,
             };
             Some((snapshot, cursor))
         };
         parse().ok_or_else(|| {
             let shown: String = text.chars().take(40).collect();
-            Code::CursorInvalid
-                .because(format!("Cursor {shown:?} is unknown, expired or cleared. Run the search again."))
+            Code::CursorInvalid.because(format!(
+                "Cursor {shown:?} is unknown, expired or cleared. Run the search again."
+            ))
         })
     }
 
@@ -60,11 +65,13 @@ impl Cursor {
             Self::Summary { files_shown } => Ok(format!("{id}.{files_shown}")),
             Self::Matches { listing, shown } => {
                 let mut listings = snapshot.listings.lock();
-                let number = listings.iter().position(|known| *known == listing).unwrap_or(listings.len());
+                let number = listings
+                    .iter()
+                    .position(|known| *known == listing)
+                    .unwrap_or(listings.len());
                 if number == MAX_LISTINGS {
-                    return Err(
-                        Code::CursorInvalid.because("This search has 4,096 selections open. Run it again.")
-                    );
+                    return Err(Code::CursorInvalid
+                        .because("This search has 4,096 selections open. Run it again."));
                 }
                 if number == listings.len() {
                     listings.push(listing);

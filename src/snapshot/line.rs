@@ -36,8 +36,17 @@ pub enum Width {
 
 impl Line {
     /// `ranges` are in bytes and in order. A line wider than `width` is kept as an excerpt.
-    pub fn new(number: usize, text: &[u8], mut ranges: Ranges, occurrences: u32, width: Width) -> Self {
-        ranges.iter_mut().flatten().for_each(|offset| *offset = (*offset).min(text.len() as u32));
+    pub fn new(
+        number: usize,
+        text: &[u8],
+        mut ranges: Ranges,
+        occurrences: u32,
+        width: Width,
+    ) -> Self {
+        ranges
+            .iter_mut()
+            .flatten()
+            .for_each(|offset| *offset = (*offset).min(text.len() as u32));
         let focus = ranges.first().map_or(0..0, |&[start, end]| start..end);
         let is_ascii = text.is_ascii();
         let is_utf8 = is_ascii || text.is_utf8();
@@ -68,7 +77,13 @@ impl Line {
 
     pub fn clipped(&self, width: Width) -> Self {
         let ranges = self.ranges.iter().take(SHOWN_RANGES).copied().collect();
-        Self { text: Box::default(), ranges, focus: self.focus.clone(), ..*self }.holding(&self.text, width)
+        Self {
+            text: Box::default(),
+            ranges,
+            focus: self.focus.clone(),
+            ..*self
+        }
+        .holding(&self.text, width)
     }
 
     pub fn is_excerpt(&self) -> bool {
@@ -82,15 +97,29 @@ impl Line {
 
     /// What it counts against a search's cap.
     pub fn bytes(&self) -> usize {
-        self.text.len() + if self.ranges.spilled() { self.ranges.len() * size_of::<[u32; 2]>() } else { 0 }
+        self.text.len()
+            + if self.ranges.spilled() {
+                self.ranges.len() * size_of::<[u32; 2]>()
+            } else {
+                0
+            }
     }
 
     fn holding(mut self, text: &[u8], width: Width) -> Self {
-        let window = window(text, self.focus.start as usize..self.focus.end as usize, width);
+        let window = window(
+            text,
+            self.focus.start as usize..self.focus.end as usize,
+            width,
+        );
         let dropped = &text[..window.start];
-        self.start += if self.is_utf8 { utf16_len(dropped) } else { dropped.len() } as u32;
+        self.start += if self.is_utf8 {
+            utf16_len(dropped)
+        } else {
+            dropped.len()
+        } as u32;
         self.is_cut_at_end |= window.end < text.len();
-        let shift = |offset: u32| ((offset as usize).clamp(window.start, window.end) - window.start) as u32;
+        let shift =
+            |offset: u32| ((offset as usize).clamp(window.start, window.end) - window.start) as u32;
         self.focus = shift(self.focus.start)..shift(self.focus.end);
         self.text = text[window].into();
         self
@@ -104,21 +133,30 @@ fn window(text: &[u8], focus: Range<usize>, width: Width) -> Range<usize> {
         return 0..text.len();
     }
     let mut take = |bytes: usize| {
-        let cost = if matches!(width, Width::Bytes(_)) { bytes } else { 1 };
+        let cost = if matches!(width, Width::Bytes(_)) {
+            bytes
+        } else {
+            1
+        };
         let fits = bytes > 0 && cost <= room;
         room -= if fits { cost } else { 0 };
         if fits { bytes } else { 0 }
     };
     // A pattern of bytes can match from the middle of a character.
     let continues = |at: &usize| text.get(*at).is_some_and(|byte| byte & 0xC0 == 0x80);
-    let first =
-        (focus.start.saturating_sub(3)..=focus.start).rev().find(|at| !continues(at)).unwrap_or(focus.start);
+    let first = (focus.start.saturating_sub(3)..=focus.start)
+        .rev()
+        .find(|at| !continues(at))
+        .unwrap_or(focus.start);
     let mut window = first..first;
     loop {
         let after = take(bstr::decode_utf8(&text[window.end..]).1);
         window.end += after;
-        let before =
-            if window.end >= focus.end { take(bstr::decode_last_utf8(&text[..window.start]).1) } else { 0 };
+        let before = if window.end >= focus.end {
+            take(bstr::decode_last_utf8(&text[..window.start]).1)
+        } else {
+            0
+        };
         window.start -= before;
         if after + before == 0 {
             return window;

@@ -90,17 +90,22 @@ impl Snapshot {
     /// The file that match number `index` is in, and its line if that was kept.
     pub fn locate(&self, index: usize) -> Option<(&FileMatches, Option<&Line>)> {
         let files = &self.matches.files;
-        let file = &files[files.partition_point(|file| file.first_index <= index).checked_sub(1)?];
+        let file = &files[files
+            .partition_point(|file| file.first_index <= index)
+            .checked_sub(1)?];
         (index <= self.matches.total).then(|| (file, file.lines.get(index - file.first_index)))
     }
 
     /// The arguments, as JSON, that run this search again on just these files.
     pub fn search_in(&self, paths: &[&str]) -> String {
         let Origin { pattern, flags, .. } = &self.origin;
-        let mut call = serde_json::json!({ "pattern": pattern, "paths": paths[..paths.len().min(20)] });
-        for (name, is_set) in
-            [("literal", flags.literal), ("word", flags.word), ("multiline", flags.multiline)]
-        {
+        let mut call =
+            serde_json::json!({ "pattern": pattern, "paths": paths[..paths.len().min(20)] });
+        for (name, is_set) in [
+            ("literal", flags.literal),
+            ("word", flags.word),
+            ("multiline", flags.multiline),
+        ] {
             if is_set {
                 call[name] = true.into();
             }
@@ -113,7 +118,11 @@ impl Snapshot {
 
     fn bytes(&self) -> usize {
         let file_bytes = |file: &FileMatches| {
-            let lines: usize = file.lines.iter().map(|line| size_of::<Line>() + line.bytes()).sum();
+            let lines: usize = file
+                .lines
+                .iter()
+                .map(|line| size_of::<Line>() + line.bytes())
+                .sum();
             size_of::<FileMatches>() + file.path.len() + file.real.as_os_str().len() + lines
         };
         size_of::<Self>() + self.matches.files.iter().map(file_bytes).sum::<usize>()

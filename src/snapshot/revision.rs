@@ -18,7 +18,9 @@ impl Revision {
     pub fn new(stamp: &Stamp, fresh_bytes: Option<&[u8]>) -> Self {
         Self {
             stamp: stamp.digest(),
-            content: fresh_bytes.filter(|_| stamp.size <= MAX_SOURCE_BYTES).map(xxh3_64),
+            content: fresh_bytes
+                .filter(|_| stamp.size <= MAX_SOURCE_BYTES)
+                .map(xxh3_64),
         }
     }
 

@@ -19,7 +19,10 @@ struct Store {
 
 impl Default for Store {
     fn default() -> Self {
-        Self { snapshots: LruCache::unbounded(), bytes: 0 }
+        Self {
+            snapshots: LruCache::unbounded(),
+            bytes: 0,
+        }
     }
 }
 
@@ -28,7 +31,14 @@ static STORE: LazyLock<Mutex<Store>> = LazyLock::new(Mutex::default);
 /// A search with no match gives no cursor, so its snapshot takes no place in the store.
 pub fn keep(matches: Matches, tally: Tally, origin: Origin) -> Result<Arc<Snapshot>> {
     let (id, ranking, listings) = (random_id()?, Default::default(), Mutex::default());
-    let snapshot = Arc::new(Snapshot { id, matches, tally, origin, ranking, listings });
+    let snapshot = Arc::new(Snapshot {
+        id,
+        matches,
+        tally,
+        origin,
+        ranking,
+        listings,
+    });
     if snapshot.matches.total > 0 {
         let bytes = snapshot.bytes();
         let mut evicted = Vec::new();
@@ -40,7 +50,9 @@ pub fn keep(matches: Matches, tally: Tally, origin: Origin) -> Result<Arc<Snapsh
             evicted.push(oldest);
         }
         store.bytes += bytes;
-        store.snapshots.push(snapshot.id.clone(), (snapshot.clone(), bytes));
+        store
+            .snapshots
+            .push(snapshot.id.clone(), (snapshot.clone(), bytes));
         // Freeing thousands of lines need not delay the answer.
         rayon::spawn(move || drop(evicted));
     }
@@ -48,7 +60,11 @@ pub fn keep(matches: Matches, tally: Tally, origin: Origin) -> Result<Arc<Snapsh
 }
 
 pub fn find(id: &str) -> Option<Arc<Snapshot>> {
-    STORE.lock().snapshots.get(id).map(|(snapshot, _)| snapshot.clone())
+    STORE
+        .lock()
+        .snapshots
+        .get(id)
+        .map(|(snapshot, _)| snapshot.clone())
 }
 
 /// Forgets every snapshot. Returns them, as they take a while to drop.
@@ -67,5 +83,7 @@ fn random_id() -> Result<String> {
     const ALPHABET: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
     let bits = getrandom::u64()
         .map_err(|error| Code::Failed.because(format!("No random bytes for a cursor: {error}.")))?;
-    Ok((0..10).map(|place| ALPHABET[(bits >> (5 * place)) as usize % 32] as char).collect())
+    Ok((0..10)
+        .map(|place| ALPHABET[(bits >> (5 * place)) as usize % 32] as char)
+        .collect())
 }

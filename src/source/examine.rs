@@ -33,7 +33,11 @@ pub struct Subject<'a> {
 }
 
 pub enum Finding {
-    Code { source: Arc<Source>, lines: RangeInclusive<usize>, symbol: Option<Symbol> },
+    Code {
+        source: Arc<Source>,
+        lines: RangeInclusive<usize>,
+        symbol: Option<Symbol>,
+    },
     Symbols(Arc<Outline>),
     Failure(String),
 }
@@ -63,8 +67,19 @@ impl Focus {
 
 impl From<&Symbol> for SymbolRange {
     fn from(symbol: &Symbol) -> Self {
-        let Symbol { name, kind, start_line, end_line, .. } = symbol;
-        Self { name: name.clone(), kind: kind.to_string(), start_line: *start_line, end_line: *end_line }
+        let Symbol {
+            name,
+            kind,
+            start_line,
+            end_line,
+            ..
+        } = symbol;
+        Self {
+            name: name.clone(),
+            kind: kind.to_string(),
+            start_line: *start_line,
+            end_line: *end_line,
+        }
     }
 }
 
@@ -72,12 +87,24 @@ impl From<&Symbol> for SymbolRange {
 pub fn examine<'a>(subjects: Vec<Subject<'a>>, control: &Control) -> Result<Vec<Examined<'a>>> {
     let mut sources: Vec<std::result::Result<Arc<Source>, Unavailable>> = Vec::new();
     for subject in &subjects {
-        let same_file = || subjects.iter().enumerate().filter(|(_, other)| other.real == subject.real);
-        let source =
-            same_file().find_map(|(earlier, _)| sources.get(earlier).cloned()).unwrap_or_else(|| {
+        let same_file = || {
+            subjects
+                .iter()
+                .enumerate()
+                .filter(|(_, other)| other.real == subject.real)
+        };
+        let source = same_file()
+            .find_map(|(earlier, _)| sources.get(earlier).cloned())
+            .unwrap_or_else(|| {
                 let wanted: Vec<_> = same_file().map(|(_, other)| other.focus.window()).collect();
                 let real = subject.real.clone().map_err(Unavailable::Unreadable)?;
-                Source::read(real, subject.matched.map(|(_, file, _)| file), &wanted, control).map(Arc::new)
+                Source::read(
+                    real,
+                    subject.matched.map(|(_, file, _)| file),
+                    &wanted,
+                    control,
+                )
+                .map(Arc::new)
             });
         sources.push(source);
         control.check()?;
@@ -85,12 +112,19 @@ pub fn examine<'a>(subjects: Vec<Subject<'a>>, control: &Control) -> Result<Vec<
     let examine_one = |(subject, source): (Subject<'a>, _)| {
         let (structure, finding) = match source {
             Ok(source) => find(&subject, source, control)?,
-            Err(Unavailable::Changed) => {
-                (Structure::SourceChanged, Finding::Failure("the file has changed; search again".to_owned()))
+            Err(Unavailable::Changed) => (
+                Structure::SourceChanged,
+                Finding::Failure("the file has changed; search again".to_owned()),
+            ),
+            Err(Unavailable::Unreadable(cause)) => {
+                (Structure::SourceUnavailable, Finding::Failure(cause))
             }
-            Err(Unavailable::Unreadable(cause)) => (Structure::SourceUnavailable, Finding::Failure(cause)),
         };
-        Ok(Examined { subject, structure, finding })
+        Ok(Examined {
+            subject,
+            structure,
+            finding,
+        })
     };
     subjects.into_iter().zip(sources).map(examine_one).collect()
 }
@@ -98,7 +132,10 @@ pub fn examine<'a>(subjects: Vec<Subject<'a>>, control: &Control) -> Result<Vec<
 fn find(subject: &Subject, source: Arc<Source>, control: &Control) -> Result<(Structure, Finding)> {
     let last = source.last_line();
     if subject.focus.line().is_some_and(|line| line > last) {
-        return Ok((Structure::SourceUnavailable, Finding::Failure(format!("the file ends at line {last}"))));
+        return Ok((
+            Structure::SourceUnavailable,
+            Finding::Failure(format!("the file ends at line {last}")),
+        ));
     }
     let (first, end) = subject.focus.window().into_inner();
     let lines = match subject.focus {
@@ -108,7 +145,14 @@ fn find(subject: &Subject, source: Arc<Source>, control: &Control) -> Result<(St
         _ => first..=end.min(last),
     };
     let window = |structure| {
-        Ok((structure, Finding::Code { source: source.clone(), lines: lines.clone(), symbol: None }))
+        Ok((
+            structure,
+            Finding::Code {
+                source: source.clone(),
+                lines: lines.clone(),
+                symbol: None,
+            },
+        ))
     };
     let text = match (subject.focus, source.text()) {
         (Focus::Lines(..), _) => return window(Structure::LinesAsked),
@@ -132,8 +176,19 @@ fn find(subject: &Subject, source: Arc<Source>, control: &Control) -> Result<(St
         Some(symbol) => {
             // A one-line symbol would show only what the search already has.
             let is_one_line = symbol.doc_line == symbol.end_line;
-            let lines = if is_one_line { lines } else { symbol.doc_line..=symbol.end_line.min(last) };
-            Ok((Structure::Found, Finding::Code { source, lines, symbol: Some(symbol.clone()) }))
+            let lines = if is_one_line {
+                lines
+            } else {
+                symbol.doc_line..=symbol.end_line.min(last)
+            };
+            Ok((
+                Structure::Found,
+                Finding::Code {
+                    source,
+                    lines,
+                    symbol: Some(symbol.clone()),
+                },
+            ))
         }
         None if parsed.has_error_at(line) => window(Structure::ParseError),
         None => window(Structure::NoEnclosingSymbol),

@@ -21,7 +21,10 @@ static RECENT: LazyLock<Mutex<LruCache<Key, Arc<Outline>>>> =
     LazyLock::new(|| Mutex::new(LruCache::unbounded()));
 
 pub fn outline(path: &Path, text: &[u8], control: &Control) -> Result<Arc<Outline>> {
-    let key = (path.file_name().unwrap_or_default().to_owned(), xxhash_rust::xxh3::xxh3_128(text));
+    let key = (
+        path.file_name().unwrap_or_default().to_owned(),
+        xxhash_rust::xxh3::xxh3_128(text),
+    );
     if let Some(known) = RECENT.lock().get(&key) {
         return Ok(known.clone());
     }

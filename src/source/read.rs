@@ -66,9 +66,13 @@ impl Source {
             }
             Self::index(text::decode(&bytes)?.into_owned())
         };
-        let is_unchanged =
-            platform::stamp(&file)? == stamp && searched.is_none_or(|searched| source.agrees_with(searched));
-        if is_unchanged { Ok(source) } else { Err(Unavailable::Changed) }
+        let is_unchanged = platform::stamp(&file)? == stamp
+            && searched.is_none_or(|searched| source.agrees_with(searched));
+        if is_unchanged {
+            Ok(source)
+        } else {
+            Err(Unavailable::Changed)
+        }
     }
 
     /// Without its ending. Lines count from 1.
@@ -76,7 +80,9 @@ impl Source {
         let line = match self {
             Self::Whole { text, line_ends } => {
                 let end = *line_ends.get(number.checked_sub(1)?)?;
-                &text[number.checked_sub(2).map_or(0, |previous| line_ends[previous])..end]
+                &text[number
+                    .checked_sub(2)
+                    .map_or(0, |previous| line_ends[previous])..end]
             }
             Self::Large { lines, .. } => lines.get(&number)?,
         };
@@ -99,13 +105,28 @@ impl Source {
     }
 
     fn index(text: Vec<u8>) -> Self {
-        let mut line_ends: Vec<_> = memchr::memchr_iter(b'\n', &text).map(|newline| newline + 1).collect();
-        line_ends.extend(text.last().filter(|last| **last != b'\n').map(|_| text.len()));
+        let mut line_ends: Vec<_> = memchr::memchr_iter(b'\n', &text)
+            .map(|newline| newline + 1)
+            .collect();
+        line_ends.extend(
+            text.last()
+                .filter(|last| **last != b'\n')
+                .map(|_| text.len()),
+        );
         Self::Whole { text, line_ends }
     }
 
-    fn pick_lines(file: &File, wanted: &[RangeInclusive<usize>], control: &Control) -> io::Result<Self> {
-        let mut numbers: Vec<_> = wanted.iter().cloned().flatten().filter(|&number| number > 0).collect();
+    fn pick_lines(
+        file: &File,
+        wanted: &[RangeInclusive<usize>],
+        control: &Control,
+    ) -> io::Result<Self> {
+        let mut numbers: Vec<_> = wanted
+            .iter()
+            .cloned()
+            .flatten()
+            .filter(|&number| number > 0)
+            .collect();
         numbers.sort_unstable();
         numbers.dedup();
         let mut reader = BufReader::with_capacity(256 << 10, text::decoder(file));
@@ -114,14 +135,21 @@ impl Source {
             newlines += skip_lines(&mut reader, number - 1 - newlines, control)?;
             let mut line = Vec::new();
             if newlines < number - 1
-                || reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0
+                || reader
+                    .by_ref()
+                    .take(MAX_LINE_BYTES)
+                    .read_until(b'\n', &mut line)?
+                    == 0
             {
                 break;
             }
             newlines += usize::from(line.ends_with(b"\n"));
             lines.insert(number, line);
         }
-        let passed = lines.keys().last().map_or(newlines, |&last| last.max(newlines));
+        let passed = lines
+            .keys()
+            .last()
+            .map_or(newlines, |&last| last.max(newlines));
         Ok(Self::Large { lines, passed })
     }
 
@@ -131,8 +159,10 @@ impl Source {
             .lines
             .iter()
             .filter(|kept| !kept.is_excerpt() && (kept.text.len() as u64) < MAX_LINE_BYTES - 2);
-        comparable
-            .all(|kept| self.line(kept.number).map_or(self.text().is_none(), |line| *line == *kept.text))
+        comparable.all(|kept| {
+            self.line(kept.number)
+                .map_or(self.text().is_none(), |line| *line == *kept.text)
+        })
     }
 }
 
@@ -145,8 +175,9 @@ fn skip_lines(reader: &mut impl BufRead, count: usize, control: &Control) -> io:
             break;
         }
         let (newlines, remaining) = (text::count_newlines(chunk), count - passed);
-        let last =
-            (newlines >= remaining).then(|| memchr::memchr_iter(b'\n', chunk).nth(remaining - 1)).flatten();
+        let last = (newlines >= remaining)
+            .then(|| memchr::memchr_iter(b'\n', chunk).nth(remaining - 1))
+            .flatten();
         let consumed = last.map_or(chunk.len(), |newline| newline + 1);
         reader.consume(consumed);
         passed += newlines.min(remaining);

@@ -65,11 +65,16 @@ impl Cache {
     fn drain(&self) -> (bool, Option<u64>) {
         let mut watcher = self.watcher.lock();
         *watcher = watcher.take().or_else(Watcher::start);
-        let Some(is_calm) = watcher.as_mut().map(Watcher::drain) else { return (false, None) };
+        let Some(is_calm) = watcher.as_mut().map(Watcher::drain) else {
+            return (false, None);
+        };
         // The watcher stays locked, so that no other call can find a census after its event is gone.
         let mut censuses = self.censuses.lock();
         if !is_calm {
-            *censuses = Censuses { era: censuses.era + 1, kept: Vec::new() };
+            *censuses = Censuses {
+                era: censuses.era + 1,
+                kept: Vec::new(),
+            };
         }
         (true, is_calm.then_some(censuses.era))
     }
@@ -81,10 +86,17 @@ impl Cache {
             bytes += node.bytes();
             if let Some(survey) = &state.survey {
                 bytes += survey.listing.bytes();
-                survey.listing.memories.iter().for_each(|memory| visit(&memory.lock()));
+                survey
+                    .listing
+                    .memories
+                    .iter()
+                    .for_each(|memory| visit(&memory.lock()));
             }
         });
-        self.named.lock().iter().for_each(|(_, memory)| visit(&memory.lock()));
+        self.named
+            .lock()
+            .iter()
+            .for_each(|(_, memory)| visit(&memory.lock()));
         bytes
     }
 
@@ -92,7 +104,9 @@ impl Cache {
     /// files that are gone, which share their slabs with live ones.
     fn sweep(&self, tick: u64) -> bool {
         self.top.for_each(|_, state| {
-            state.children.retain(|_, child| child.state.lock().last_used + IDLE_CALLS >= tick);
+            state
+                .children
+                .retain(|_, child| child.state.lock().last_used + IDLE_CALLS >= tick);
         });
         let mut signatures = 0;
         let directories = self.for_each_file(|file| signatures += file.signature_bytes());
@@ -143,8 +157,17 @@ impl Session {
             return Self::begin(mode, max_bytes);
         }
         cache.budget.set_cap(max_bytes);
-        let (is_watching, calm_era) = if mode == CacheMode::Watch { cache.drain() } else { (false, None) };
-        Some(Self { cache, tick, is_watching, calm_era })
+        let (is_watching, calm_era) = if mode == CacheMode::Watch {
+            cache.drain()
+        } else {
+            (false, None)
+        };
+        Some(Self {
+            cache,
+            tick,
+            is_watching,
+            calm_era,
+        })
     }
 
     pub(super) fn is_calm(&self) -> bool {
@@ -153,13 +176,18 @@ impl Session {
 
     /// A census goes unused in time for a real walk to show that its directories are not idle.
     pub(super) fn census(&self, terms: Terms) -> Option<Arc<Census>> {
-        let is_fit =
-            |census: &&Arc<Census>| census.terms == terms && census.tick + IDLE_CALLS / 2 > self.tick;
+        let is_fit = |census: &&Arc<Census>| {
+            census.terms == terms && census.tick + IDLE_CALLS / 2 > self.tick
+        };
         self.cache.censuses.lock().kept.iter().find(is_fit).cloned()
     }
 
     pub(super) fn drop_census(&self, terms: Terms) {
-        self.cache.censuses.lock().kept.retain(|census| census.terms != terms);
+        self.cache
+            .censuses
+            .lock()
+            .kept
+            .retain(|census| census.terms != terms);
     }
 
     pub(super) fn keep_census(&self, census: Arc<Census>) {
@@ -184,17 +212,29 @@ impl Session {
     }
 
     pub(super) fn node(&self, real: &Path) -> Option<Arc<Node>> {
-        real.iter().try_fold(self.cache.top.clone(), |parent, name| {
-            parent.child(name, self.budget()).inspect(|child| child.state.lock().last_used = self.tick)
-        })
+        real.iter()
+            .try_fold(self.cache.top.clone(), |parent, name| {
+                parent
+                    .child(name, self.budget())
+                    .inspect(|child| child.state.lock().last_used = self.tick)
+            })
     }
 
     pub(super) fn named_file(&self, real: &Path) -> Arc<Mutex<FileMemory>> {
-        self.cache.named.lock().get_or_insert_ref(real, Arc::default).clone()
+        self.cache
+            .named
+            .lock()
+            .get_or_insert_ref(real, Arc::default)
+            .clone()
     }
 
     /// Ties `node` to the open directory, and watches it if this call may.
-    pub(super) fn adopt(&self, node: &Arc<Node>, place: &Place, identity: (u64, u64)) -> Option<Quiet> {
+    pub(super) fn adopt(
+        &self,
+        node: &Arc<Node>,
+        place: &Place,
+        identity: (u64, u64),
+    ) -> Option<Quiet> {
         let mut watcher = self.is_watching.then(|| self.cache.watcher.lock());
         node.state.lock().adopt(identity);
         watcher.as_mut()?.as_mut()?.watch(node, place, identity)

@@ -69,7 +69,16 @@ impl UnwatchedRules {
 impl Census {
     pub fn new(terms: Terms, tick: u64) -> Self {
         let (batches, files, signatures, unwatched_rules, tally) = Default::default();
-        Self { terms, tick, batches, files, signatures, unwatched_rules, tally, charge: None }
+        Self {
+            terms,
+            tick,
+            batches,
+            files,
+            signatures,
+            unwatched_rules,
+            tally,
+            charge: None,
+        }
     }
 
     /// `tally` is the batch's own, and `offered` are the files that it gave to the visitor.
@@ -77,33 +86,55 @@ impl Census {
         let (start, mut skipped) = (self.files.len(), tally.skipped);
         skipped.binary = 0;
         for &entry in offered {
-            let memory = batch.survey.listing.memories.get(entry).map(|memory| memory.lock());
-            let vouched = memory.as_ref().filter(|memory| memory.checked_in == batch.survey.quiet);
-            let signatures = match vouched.and_then(|memory| Some(&memory.record.as_ref()?.content)) {
+            let memory = batch
+                .survey
+                .listing
+                .memories
+                .get(entry)
+                .map(|memory| memory.lock());
+            let vouched = memory
+                .as_ref()
+                .filter(|memory| memory.checked_in == batch.survey.quiet);
+            let signatures = match vouched.and_then(|memory| Some(&memory.record.as_ref()?.content))
+            {
                 Some(Content::Binary) => {
                     skipped.binary += 1;
                     continue;
                 }
-                Some(Content::Text { blocks, is_whole: true }) => {
+                Some(Content::Text {
+                    blocks,
+                    is_whole: true,
+                }) => {
                     let first = self.signatures.len() as u32;
-                    self.signatures.extend(blocks.iter().map(|block| block.signature.clone()));
+                    self.signatures
+                        .extend(blocks.iter().map(|block| block.signature.clone()));
                     Some(first..self.signatures.len() as u32)
                 }
                 _ => None,
             };
-            self.files.push(File { entry: entry as u32, signatures });
+            self.files.push(File {
+                entry: entry as u32,
+                signatures,
+            });
         }
-        self.tally.add(Tally { skipped, ..Tally::default() });
+        self.tally.add(Tally {
+            skipped,
+            ..Tally::default()
+        });
         batch.files = start..self.files.len();
         self.batches.push(batch);
     }
 
     pub fn signatures_of(&self, file: &File) -> Option<&[Signature]> {
-        file.signatures.as_ref().map(|range| &self.signatures[range.start as usize..range.end as usize])
+        file.signatures
+            .as_ref()
+            .map(|range| &self.signatures[range.start as usize..range.end as usize])
     }
 
     pub fn bytes(&self) -> usize {
-        let batch = |batch: &Batch| size_of::<Batch>() + batch.relative.len() + size_of_val(&*batch.left_out);
+        let batch = |batch: &Batch| {
+            size_of::<Batch>() + batch.relative.len() + size_of_val(&*batch.left_out)
+        };
         let rules = |rules: &UnwatchedRules| size_of_val(rules) + rules.directory.capacity();
         self.batches.iter().map(batch).sum::<usize>()
             + self.unwatched_rules.iter().map(rules).sum::<usize>()

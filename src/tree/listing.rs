@@ -35,8 +35,11 @@ pub struct Listing {
 
 impl Listing {
     pub fn read(directory: &Dir) -> io::Result<Self> {
-        let mut listing =
-            Self { names: Vec::with_capacity(512), entries: Vec::with_capacity(32), ..Self::default() };
+        let mut listing = Self {
+            names: Vec::with_capacity(512),
+            entries: Vec::with_capacity(32),
+            ..Self::default()
+        };
         directory.list(|name, kind| {
             let bytes = name.as_encoded_bytes();
             let is_hidden = bytes.starts_with(b".");
@@ -49,7 +52,12 @@ impl Listing {
                 }
             }
             let (name_start, name_len) = (listing.names.len() as u32, bytes.len() as u16);
-            listing.entries.push(Entry { name_start, name_len, kind, is_hidden });
+            listing.entries.push(Entry {
+                name_start,
+                name_len,
+                kind,
+                is_hidden,
+            });
             listing.names.extend_from_slice(bytes);
         })?;
         Ok(listing)
@@ -66,17 +74,30 @@ impl Listing {
     pub fn remember(&mut self, previous: Option<Arc<Self>>, budget: &Arc<Budget>) -> bool {
         let known: HashMap<_, _> = previous
             .iter()
-            .flat_map(|old| old.entries.iter().map(|entry| old.name(entry)).zip(&old.memories))
+            .flat_map(|old| {
+                old.entries
+                    .iter()
+                    .map(|entry| old.name(entry))
+                    .zip(&old.memories)
+            })
             .collect();
-        let inherit = |entry| known.get(self.name(entry)).map(|memory| std::mem::take(&mut *memory.lock()));
-        let memories =
-            self.entries.iter().map(|entry| Mutex::new(inherit(entry).unwrap_or_default())).collect();
+        let inherit = |entry| {
+            known
+                .get(self.name(entry))
+                .map(|memory| std::mem::take(&mut *memory.lock()))
+        };
+        let memories = self
+            .entries
+            .iter()
+            .map(|entry| Mutex::new(inherit(entry).unwrap_or_default()))
+            .collect();
         // Refunds the old listing first, so that a full cache can still replace it.
         drop(known);
         drop(previous);
 
         let per_entry = size_of::<Entry>() + size_of::<Mutex<FileMemory>>() + size_of::<Verdict>();
-        self.charge = budget.charge(size_of::<Self>() + self.names.len() + self.entries.len() * per_entry);
+        self.charge =
+            budget.charge(size_of::<Self>() + self.names.len() + self.entries.len() * per_entry);
         if self.charge.is_some() {
             self.names.shrink_to_fit();
             self.entries.shrink_to_fit();
@@ -89,7 +110,11 @@ impl Listing {
         self.charge.as_ref().map_or(0, Charge::bytes)
     }
 
-    pub fn verdicts(&self, rules: &Rules, real: impl FnOnce() -> PathBuf) -> io::Result<Arc<[Verdict]>> {
+    pub fn verdicts(
+        &self,
+        rules: &Rules,
+        real: impl FnOnce() -> PathBuf,
+    ) -> io::Result<Arc<[Verdict]>> {
         if let Some((digest, verdicts)) = &*self.verdicts.lock()
             && *digest == rules.digest
         {

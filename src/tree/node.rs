@@ -41,7 +41,10 @@ impl Node {
             return Some(child.clone());
         }
         let charge = Some(budget.charge(NODE_BYTES + name.len())?);
-        let child = Arc::new(Self { state: Mutex::default(), charge });
+        let child = Arc::new(Self {
+            state: Mutex::default(),
+            charge,
+        });
         state.children.insert(name.into(), child.clone());
         Some(child)
     }
@@ -65,21 +68,32 @@ impl NodeState {
     /// Records which directory is at this path. If it is another one, all below it is forgotten:
     /// the subdirectories of a moved directory get no event of their own.
     pub fn adopt(&mut self, identity: (u64, u64)) {
-        if self.identity.replace(identity).is_some_and(|known| known != identity) {
+        if self
+            .identity
+            .replace(identity)
+            .is_some_and(|known| known != identity)
+        {
             (self.children, self.survey, self.quiet) = Default::default();
         }
     }
 
     pub fn forget_children_missing_from(&mut self, listing: &Listing) {
         if !self.children.is_empty() {
-            let names: HashSet<_> = listing.entries.iter().map(|entry| listing.name(entry)).collect();
+            let names: HashSet<_> = listing
+                .entries
+                .iter()
+                .map(|entry| listing.name(entry))
+                .collect();
             self.children.retain(|name, _| names.contains(&**name));
         }
     }
 }
 
 impl Quiet {
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has a watch"))]
+    #[cfg_attr(
+        not(target_os = "linux"),
+        expect(dead_code, reason = "only Linux has a watch")
+    )]
     pub fn begin() -> Self {
         static ISSUED: AtomicU64 = AtomicU64::new(0);
         Self(std::num::NonZeroU64::MIN.saturating_add(ISSUED.fetch_add(1, Relaxed)))

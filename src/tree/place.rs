@@ -25,7 +25,11 @@ pub struct Place<'a> {
 
 impl<'a> Place<'a> {
     pub fn new(root: &'a Root, relative: OsString) -> Self {
-        Self { root, relative, directory: OnceLock::new() }
+        Self {
+            root,
+            relative,
+            directory: OnceLock::new(),
+        }
     }
 
     pub fn child(&self, name: &OsStr) -> Self {
@@ -39,7 +43,11 @@ impl<'a> Place<'a> {
     }
 
     pub fn real(&self) -> PathBuf {
-        if self.relative.is_empty() { self.root.real.clone() } else { self.root.real.join(&self.relative) }
+        if self.relative.is_empty() {
+            self.root.real.clone()
+        } else {
+            self.root.real.join(&self.relative)
+        }
     }
 
     /// The path as results show it.
@@ -68,8 +76,18 @@ pub struct Found<'a> {
 }
 
 impl<'a> Found<'a> {
-    pub(super) fn listed(place: &'a Place<'a>, survey: &'a Survey, entry: usize, is_ignored: bool) -> Self {
-        let Survey { listing, disk, quiet, .. } = survey;
+    pub(super) fn listed(
+        place: &'a Place<'a>,
+        survey: &'a Survey,
+        entry: usize,
+        is_ignored: bool,
+    ) -> Self {
+        let Survey {
+            listing,
+            disk,
+            quiet,
+            ..
+        } = survey;
         let name = Some(listing.name(&listing.entries[entry]));
         Self {
             place,
@@ -100,10 +118,12 @@ impl<'a> Found<'a> {
     }
 
     pub fn real(&self) -> PathBuf {
-        self.name.map_or_else(|| self.place.real(), |name| self.place.child(name).real())
+        self.name
+            .map_or_else(|| self.place.real(), |name| self.place.child(name).real())
     }
 
     pub fn shown(&self) -> String {
-        self.name.map_or_else(|| self.place.shown(), |name| self.place.child(name).shown())
+        self.name
+            .map_or_else(|| self.place.shown(), |name| self.place.child(name).shown())
     }
 }

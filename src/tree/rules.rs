@@ -41,13 +41,19 @@ impl RuleFiles {
             .any(|marker| present[marker] && directory.join(MARKERS[marker]).exists());
         if files.is_repository {
             files.reach_outside = true;
-            files.load(FIRST_GIT_SOURCE + 1, common_git_directory(directory).join("info/exclude"));
+            files.load(
+                FIRST_GIT_SOURCE + 1,
+                common_git_directory(directory).join("info/exclude"),
+            );
             if let Some(global) = gitconfig_excludes_path() {
                 files.load(FIRST_GIT_SOURCE + 2, global);
             }
         }
         let seed = u64::from(files.is_repository);
-        files.digest = files.texts.iter().fold(seed, |digest, text| xxh3_64_with_seed(text, digest));
+        files.digest = files
+            .texts
+            .iter()
+            .fold(seed, |digest, text| xxh3_64_with_seed(text, digest));
         files
     }
 
@@ -63,7 +69,10 @@ impl RuleFiles {
             }
             Err(error) => {
                 self.reach_outside = true;
-                if !matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) {
+                if !matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) {
                     self.problems.push((path, error));
                 }
             }
@@ -74,7 +83,8 @@ impl RuleFiles {
 /// Returns the decoded text, and whether the file can be written under another name.
 fn read_small_file(path: &Path) -> io::Result<(Vec<u8>, bool)> {
     let is_link = path.symlink_metadata()?.is_symlink();
-    let file = platform::open_file(path).or_else(|_| platform::open_file(&dunce::canonicalize(path)?))?;
+    let file =
+        platform::open_file(path).or_else(|_| platform::open_file(&dunce::canonicalize(path)?))?;
     let stamp = platform::stamp(&file)?;
     if stamp.size > MAX_FILE_BYTES {
         return Err(io::Error::other("an ignore file over 4 MiB is not applied"));
@@ -83,14 +93,25 @@ fn read_small_file(path: &Path) -> io::Result<(Vec<u8>, bool)> {
     if stamp.is_file {
         file.take(stamp.size).read_to_end(&mut bytes)?;
     }
-    Ok((text::decode(&bytes)?.into_owned(), is_link || stamp.has_other_links))
+    Ok((
+        text::decode(&bytes)?.into_owned(),
+        is_link || stamp.has_other_links,
+    ))
 }
 
 /// In a worktree or a submodule, `.git` is a file that points at the real directory.
 fn common_git_directory(repository: &Path) -> PathBuf {
     let follow = |base: &Path, file: &str, prefix: &str| {
         let (pointer, _) = read_small_file(&base.join(file)).ok()?;
-        Some(base.join(pointer.strip_prefix(prefix.as_bytes())?.trim().to_path().ok()?))
+        Some(
+            base.join(
+                pointer
+                    .strip_prefix(prefix.as_bytes())?
+                    .trim()
+                    .to_path()
+                    .ok()?,
+            ),
+        )
     };
     match follow(repository, ".git", "gitdir:") {
         Some(own) => follow(&own, "commondir", "").unwrap_or(own),
@@ -117,15 +138,29 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn push(parent: Option<Arc<Self>>, directory: &Path, files: Arc<RuleFiles>) -> Option<Arc<Self>> {
+    pub fn push(
+        parent: Option<Arc<Self>>,
+        directory: &Path,
+        files: Arc<RuleFiles>,
+    ) -> Option<Arc<Self>> {
         if !files.is_repository && files.texts.iter().all(Vec::is_empty) {
             return parent;
         }
         let base = directory.as_os_str().len() + usize::from(directory.parent().is_some());
         let above = parent.as_ref().map_or(0, |parent| parent.digest);
-        let digest =
-            xxh3_64_with_seed([files.digest, base as u64].map(u64::to_le_bytes).as_flattened(), above);
-        Some(Arc::new(Self { parent, files, base, digest, compiled: Default::default() }))
+        let digest = xxh3_64_with_seed(
+            [files.digest, base as u64]
+                .map(u64::to_le_bytes)
+                .as_flattened(),
+            above,
+        );
+        Some(Arc::new(Self {
+            parent,
+            files,
+            base,
+            digest,
+            compiled: Default::default(),
+        }))
     }
 
     /// The matchers in force, strongest first. As in ripgrep, any `.ignore` beats any `.gitignore`,
@@ -136,7 +171,9 @@ impl Rules {
             for level in std::iter::successors(Some(self), |level| level.parent.as_deref()) {
                 let text = &level.files.texts[source];
                 if !text.is_empty() {
-                    let compiled = level.compiled[source].get_or_init(|| compile(text)).as_ref();
+                    let compiled = level.compiled[source]
+                        .get_or_init(|| compile(text))
+                        .as_ref();
                     let unusable =
                         |error| io::Error::other(format!("its ignore rules are unusable: {error}"));
                     matchers.push((compiled.map_err(unusable)?, level.base));
@@ -165,8 +202,9 @@ impl Judge<'_> {
     pub fn verdict(&self, real: &Path, is_directory: bool) -> Verdict {
         for (matcher, base) in &self.0 {
             // SAFETY: `base` follows a separator, and encoded bytes may be split beside ASCII.
-            let relative =
-                unsafe { OsStr::from_encoded_bytes_unchecked(&real.as_os_str().as_encoded_bytes()[*base..]) };
+            let relative = unsafe {
+                OsStr::from_encoded_bytes_unchecked(&real.as_os_str().as_encoded_bytes()[*base..])
+            };
             match matcher.matched(relative, is_directory) {
                 ignore::Match::None => {}
                 ignore::Match::Ignore(_) => return Verdict::Ignored,

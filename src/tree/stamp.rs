@@ -29,7 +29,13 @@ impl Stamp {
 
     /// The whole stamp in eight bytes, for the cache to keep for every file.
     pub fn digest(&self) -> u64 {
-        let fields = [self.device, self.inode, self.size, self.modified as u64, self.changed as u64];
+        let fields = [
+            self.device,
+            self.inode,
+            self.size,
+            self.modified as u64,
+            self.changed as u64,
+        ];
         xxhash_rust::xxh3::xxh3_64(fields.map(u64::to_le_bytes).as_flattened())
     }
 

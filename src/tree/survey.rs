@@ -58,14 +58,24 @@ impl Survey {
 
         let directory = place.directory()?;
         let (now, mut stamp) = (SystemTime::now(), directory.stamp()?);
-        let disk = above.map(|above| above.disk).filter(|disk| disk.device == stamp.device);
-        let disk = disk
-            .unwrap_or_else(|| Disk { device: stamp.device, is_local: platform::is_local_disk(directory) });
+        let disk = above
+            .map(|above| above.disk)
+            .filter(|disk| disk.device == stamp.device);
+        let disk = disk.unwrap_or_else(|| Disk {
+            device: stamp.device,
+            is_local: platform::is_local_disk(directory),
+        });
         let Some((session, node)) = memory.filter(|_| disk.is_local) else {
             // Another file system may have been mounted over what is remembered.
             memory.inspect(|(_, node)| node.state.lock().adopt(stamp.identity()));
             let listing = Arc::new(Listing::read(directory)?);
-            return Ok(Self { listing, disk, quiet: None, settled: None, rule_files: None });
+            return Ok(Self {
+                listing,
+                disk,
+                quiet: None,
+                settled: None,
+                rule_files: None,
+            });
         };
 
         let mut quiet = session.adopt(node, place, stamp.identity());
@@ -80,7 +90,11 @@ impl Survey {
         }
 
         let mut state = node.state.lock();
-        if let Some(survey) = state.survey.as_mut().filter(|survey| survey.settled == Some(stamp.digest())) {
+        if let Some(survey) = state
+            .survey
+            .as_mut()
+            .filter(|survey| survey.settled == Some(stamp.digest()))
+        {
             if survey.quiet != quiet {
                 (survey.quiet, survey.rule_files) = (quiet, None);
             }
@@ -91,9 +105,18 @@ impl Survey {
         let mut listing = Listing::read(directory)?;
         let mut state = node.state.lock();
         state.forget_children_missing_from(&listing);
-        let has_room = listing.remember(state.survey.take().map(|survey| survey.listing), session.budget());
+        let has_room = listing.remember(
+            state.survey.take().map(|survey| survey.listing),
+            session.budget(),
+        );
         let settled = stamp.was_settled_at(now).then(|| stamp.digest());
-        let survey = Self { listing: Arc::new(listing), disk, quiet, settled, rule_files: None };
+        let survey = Self {
+            listing: Arc::new(listing),
+            disk,
+            quiet,
+            settled,
+            rule_files: None,
+        };
         state.survey = has_room.then(|| survey.clone());
         Ok(survey)
     }
@@ -110,17 +133,27 @@ impl Survey {
             return None;
         }
         let files = Arc::new(RuleFiles::read(&place.real(), self.listing.markers));
-        if let Some((session, node)) = memory.filter(|_| self.quiet.is_some() && !files.reach_outside)
-            && let Some(stored) =
-                node.state.lock().survey.as_mut().filter(|stored| stored.quiet == self.quiet)
+        if let Some((session, node)) =
+            memory.filter(|_| self.quiet.is_some() && !files.reach_outside)
+            && let Some(stored) = node
+                .state
+                .lock()
+                .survey
+                .as_mut()
+                .filter(|stored| stored.quiet == self.quiet)
         {
-            stored.rule_files =
-                session.budget().charge(files.bytes()).map(|charge| Arc::new((files.clone(), charge)));
+            stored.rule_files = session
+                .budget()
+                .charge(files.bytes())
+                .map(|charge| Arc::new((files.clone(), charge)));
         }
         Some(files)
     }
 
     pub fn above(&self) -> Above {
-        Above { disk: self.disk, is_watched: self.quiet.is_some() }
+        Above {
+            disk: self.disk,
+            is_watched: self.quiet.is_some(),
+        }
     }
 }

@@ -31,7 +31,9 @@ impl Tally {
     pub fn record(&mut self, outcome: Outcome) {
         match outcome {
             Outcome::Read => self.searched += 1,
-            Outcome::RuledOut => (self.searched, self.ruled_out) = (self.searched + 1, self.ruled_out + 1),
+            Outcome::RuledOut => {
+                (self.searched, self.ruled_out) = (self.searched + 1, self.ruled_out + 1)
+            }
             Outcome::Binary => self.skipped.binary += 1,
         }
     }
@@ -47,7 +49,15 @@ impl Tally {
     }
 
     pub fn add(&mut self, other: Self) {
-        let Skipped { ignored, hidden, binary, symlink, special, unreadable, too_large } = other.skipped;
+        let Skipped {
+            ignored,
+            hidden,
+            binary,
+            symlink,
+            special,
+            unreadable,
+            too_large,
+        } = other.skipped;
         self.searched += other.searched;
         self.ruled_out += other.ruled_out;
         self.filtered += other.filtered;
@@ -58,7 +68,10 @@ impl Tally {
         self.skipped.special += special;
         self.skipped.unreadable += unreadable;
         self.skipped.too_large += too_large;
-        other.problems.into_iter().for_each(|(path, cause)| self.name_problem(path, cause));
+        other
+            .problems
+            .into_iter()
+            .for_each(|(path, cause)| self.name_problem(path, cause));
     }
 
     fn name_problem(&mut self, path: String, cause: String) {
@@ -106,7 +119,10 @@ impl<'a> LeftOutPlaces<'a> {
     fn keep_nearest(&mut self) {
         self.places.sort_by_cached_key(|left_out| {
             let path = &left_out.place.relative;
-            (bytecount::count(path.as_encoded_bytes(), b'/'), path.clone())
+            (
+                bytecount::count(path.as_encoded_bytes(), b'/'),
+                path.clone(),
+            )
         });
         self.is_cut |= self.places.len() > LEFT_OUT_PLACES;
         self.places.truncate(LEFT_OUT_PLACES);

@@ -18,7 +18,10 @@ pub struct Process {
 }
 
 pub fn all() -> io::Result<Vec<Process>> {
-    source::pids()?.into_iter().filter_map(|pid| find(pid).transpose()).collect()
+    source::pids()?
+        .into_iter()
+        .filter_map(|pid| find(pid).transpose())
+        .collect()
 }
 
 #[cfg(target_os = "linux")]
@@ -68,7 +71,12 @@ mod source {
     pub fn boot() -> Option<String> {
         static BOOT: OnceLock<String> = OnceLock::new();
         if BOOT.get().is_none() {
-            let _ = BOOT.set(fs::read_to_string("/proc/sys/kernel/random/boot_id").ok()?.trim().to_owned());
+            let _ = BOOT.set(
+                fs::read_to_string("/proc/sys/kernel/random/boot_id")
+                    .ok()?
+                    .trim()
+                    .to_owned(),
+            );
         }
         BOOT.get().cloned()
     }
@@ -89,8 +97,9 @@ mod source {
     pub fn pids() -> io::Result<Vec<u32>> {
         let mut pids = vec![0u32; MAX_PIDS];
         // SAFETY: the size given is that of the buffer.
-        let count =
-            unsafe { libc::proc_listallpids(pids.as_mut_ptr().cast(), size_of_val(&pids[..]) as i32) };
+        let count = unsafe {
+            libc::proc_listallpids(pids.as_mut_ptr().cast(), size_of_val(&pids[..]) as i32)
+        };
         if count <= 0 {
             return Err(io::Error::last_os_error());
         }
@@ -105,7 +114,13 @@ mod source {
         let (info, written, session) = unsafe {
             let mut info: libc::proc_bsdinfo = mem::zeroed();
             let buffer = (&raw mut info).cast();
-            let written = libc::proc_pidinfo(pid as i32, libc::PROC_PIDTBSDINFO, WITH_ZOMBIES, buffer, size);
+            let written = libc::proc_pidinfo(
+                pid as i32,
+                libc::PROC_PIDTBSDINFO,
+                WITH_ZOMBIES,
+                buffer,
+                size,
+            );
             (info, written, libc::getsid(pid as i32))
         };
         Ok((written == size).then(|| Process {
@@ -125,7 +140,14 @@ mod source {
         let mut length = buffer.len();
         // SAFETY: both lengths are those of their buffers.
         let status = unsafe {
-            libc::sysctl(name.as_mut_ptr(), 3, buffer.as_mut_ptr().cast(), &mut length, null_mut(), 0)
+            libc::sysctl(
+                name.as_mut_ptr(),
+                3,
+                buffer.as_mut_ptr().cast(),
+                &mut length,
+                null_mut(),
+                0,
+            )
         };
         buffer.truncate(if status == 0 { length } else { 0 });
         buffer

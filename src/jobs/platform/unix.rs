@@ -32,14 +32,31 @@ impl Tree {
         let mark = mark(token);
         // SAFETY: `detach` makes only async-signal-safe calls.
         let child = unsafe { command.env(&mark, "1").pre_exec(detach) }.spawn()?;
-        let started = process_table::find(child.id()).ok().flatten().map_or(0, |shell| shell.started);
-        let shell = ProcessId { pid: child.id(), started, boot: process_table::boot() };
-        Ok(Self { shell, child: Some(child), mark, seen: HashSet::new() })
+        let started = process_table::find(child.id())
+            .ok()
+            .flatten()
+            .map_or(0, |shell| shell.started);
+        let shell = ProcessId {
+            pid: child.id(),
+            started,
+            boot: process_table::boot(),
+        };
+        Ok(Self {
+            shell,
+            child: Some(child),
+            mark,
+            seen: HashSet::new(),
+        })
     }
 
     /// The tree of a job that is not, or no longer, our child.
     pub fn of(record: &Record) -> Self {
-        Self { shell: record.shell.clone(), child: None, mark: mark(&record.token), seen: HashSet::new() }
+        Self {
+            shell: record.shell.clone(),
+            child: None,
+            mark: mark(&record.token),
+            seen: HashSet::new(),
+        }
     }
 
     pub fn shell(&self) -> &ProcessId {
@@ -50,13 +67,15 @@ impl Tree {
     pub fn shell_exit(&mut self) -> Option<Exit> {
         let Some(child) = &self.child else {
             let found = process_table::find(self.shell.pid).ok()?;
-            return (!found.is_some_and(|found| self.is_shell(&found) && !found.dead)).then(Exit::default);
+            return (!found.is_some_and(|found| self.is_shell(&found) && !found.dead))
+                .then(Exit::default);
         };
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         match process::waitid(WaitId::Pid(Pid::from_child(child)), peek) {
-            Ok(status) => {
-                status.map(|status| Exit { code: status.exit_status(), signal: status.terminating_signal() })
-            }
+            Ok(status) => status.map(|status| Exit {
+                code: status.exit_status(),
+                signal: status.terminating_signal(),
+            }),
             // Something else in the host reaped it, so the pid is no longer ours to signal.
             Err(_) => {
                 self.child = None;
@@ -82,7 +101,8 @@ impl Tree {
             let _ = group.map(|group| process::kill_process_group(group, signal));
             for member in members.iter().flatten() {
                 if group.is_none() || member.group != self.shell.pid {
-                    let _ = Pid::from_raw(member.pid as i32).map(|pid| process::kill_process(pid, signal));
+                    let _ = Pid::from_raw(member.pid as i32)
+                        .map(|pid| process::kill_process(pid, signal));
                 }
             }
         }
@@ -96,8 +116,11 @@ impl Tree {
 
     fn members(&mut self) -> io::Result<Vec<Process>> {
         let mut others = process_table::all()?;
-        others.retain(|process| process.started >= self.shell.started && process.pid != std::process::id());
-        let session_is_ours = self.child.is_some() || others.iter().any(|process| self.is_shell(process));
+        others.retain(|process| {
+            process.started >= self.shell.started && process.pid != std::process::id()
+        });
+        let session_is_ours =
+            self.child.is_some() || others.iter().any(|process| self.is_shell(process));
         let entry = format!("{}=1", self.mark);
         let mut members: Vec<_> = others
             .extract_if(.., |process| {
@@ -111,7 +134,9 @@ impl Tree {
         let mut next = 0;
         while let Some(&Process { pid, started, .. }) = members.get(next) {
             self.seen.insert((pid, started));
-            members.extend(others.extract_if(.., |process| process.parent == pid || process.session == pid));
+            members.extend(others.extract_if(.., |process| {
+                process.parent == pid || process.session == pid
+            }));
             next += 1;
         }
         members.retain(|process| !process.dead);
@@ -148,7 +173,10 @@ pub struct Pipe {
 
 impl Pipe {
     pub fn new(reader: PipeReader) -> io::Result<Self> {
-        Ok(Self { reader, buffer: vec![0; READ_BYTES] })
+        Ok(Self {
+            reader,
+            buffer: vec![0; READ_BYTES],
+        })
     }
 
     /// What arrives within `wait`, which may be nothing. `None` at the end.
@@ -172,5 +200,8 @@ pub fn ensure_private_directory(path: &Path) -> io::Result<()> {
     if found.is_dir() && found.uid() == process::geteuid().as_raw() && found.mode() & 0o077 == 0 {
         return Ok(());
     }
-    Err(io::Error::other(format!("{} is not a private directory of this user", path.display())))
+    Err(io::Error::other(format!(
+        "{} is not a private directory of this user",
+        path.display()
+    )))
 }

@@ -12,8 +12,8 @@ use std::{env, fs, thread};
 use process_wrap::std::{ChildWrapper, CommandWrap, CreationFlags, JobObject};
 use windows_sys::Win32::Foundation::{FILETIME, WAIT_TIMEOUT};
 use windows_sys::Win32::System::Threading::{
-    CREATE_NO_WINDOW, GetProcessTimes, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE,
-    WaitForSingleObject,
+    CREATE_NO_WINDOW, GetProcessTimes, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
+    PROCESS_SYNCHRONIZE, WaitForSingleObject,
 };
 
 use super::{Exit, READ_BYTES, Signal};
@@ -27,15 +27,29 @@ pub struct Tree {
 
 impl Tree {
     pub fn spawn(command: Command, _token: &str) -> io::Result<Self> {
-        let child =
-            CommandWrap::from(command).wrap(CreationFlags(CREATE_NO_WINDOW)).wrap(JobObject).spawn()?;
-        let started = open(child.id()).and_then(|shell| start_time(&shell)).unwrap_or(0);
-        Ok(Self { shell: ProcessId { pid: child.id(), started, boot: None }, child: Some(child) })
+        let child = CommandWrap::from(command)
+            .wrap(CreationFlags(CREATE_NO_WINDOW))
+            .wrap(JobObject)
+            .spawn()?;
+        let started = open(child.id())
+            .and_then(|shell| start_time(&shell))
+            .unwrap_or(0);
+        Ok(Self {
+            shell: ProcessId {
+                pid: child.id(),
+                started,
+                boot: None,
+            },
+            child: Some(child),
+        })
     }
 
     /// The tree of a job that is not, or no longer, our child.
     pub fn of(record: &Record) -> Self {
-        Self { shell: record.shell.clone(), child: None }
+        Self {
+            shell: record.shell.clone(),
+            child: None,
+        }
     }
 
     pub fn shell(&self) -> &ProcessId {
@@ -44,10 +58,15 @@ impl Tree {
 
     /// `None` while the shell runs.
     pub fn shell_exit(&mut self) -> Option<Exit> {
-        let Some(child) = &mut self.child else { return self.running_shell().is_none().then(Exit::default) };
+        let Some(child) = &mut self.child else {
+            return self.running_shell().is_none().then(Exit::default);
+        };
         // The outer wrapper would wait for the whole job object.
         match child.inner_mut().try_wait() {
-            Ok(status) => status.map(|status| Exit { code: status.code(), signal: None }),
+            Ok(status) => status.map(|status| Exit {
+                code: status.code(),
+                signal: None,
+            }),
             Err(_) => Some(Exit::default()),
         }
     }
@@ -62,9 +81,12 @@ impl Tree {
             return !matches!(child.try_wait(), Ok(Some(_)));
         }
         // The job object went with its host. The open handle keeps the pid from being reused meanwhile.
-        let Some(_shell) = self.running_shell() else { return false };
+        let Some(_shell) = self.running_shell() else {
+            return false;
+        };
         if signal != Signal::Probe {
-            let system = PathBuf::from(env::var_os("SystemRoot").unwrap_or_else(|| r"C:\Windows".into()));
+            let system =
+                PathBuf::from(env::var_os("SystemRoot").unwrap_or_else(|| r"C:\Windows".into()));
             let _ = Command::new(system.join(r"System32\taskkill.exe"))
                 .args(["/F", "/T", "/PID", &self.shell.pid.to_string()])
                 .creation_flags(CREATE_NO_WINDOW)
@@ -84,7 +106,11 @@ impl Tree {
 fn open(pid: u32) -> Option<OwnedHandle> {
     // SAFETY: a handle that is not null is new, and ours to close.
     unsafe {
-        let handle = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_SYNCHRONIZE, 0, pid);
+        let handle = OpenProcess(
+            PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_SYNCHRONIZE,
+            0,
+            pid,
+        );
         (!handle.is_null()).then(|| OwnedHandle::from_raw_handle(handle))
     }
 }
@@ -93,7 +119,13 @@ fn start_time(process: &OwnedHandle) -> Option<u64> {
     let [mut created, mut exited, mut kernel, mut user] = [FILETIME::default(); 4];
     // SAFETY: the handle is open, and each pointer is to a local.
     let found = unsafe {
-        GetProcessTimes(process.as_raw_handle(), &mut created, &mut exited, &mut kernel, &mut user)
+        GetProcessTimes(
+            process.as_raw_handle(),
+            &mut created,
+            &mut exited,
+            &mut kernel,
+            &mut user,
+        )
     };
     (found != 0).then(|| u64::from(created.dwHighDateTime) << 32 | u64::from(created.dwLowDateTime))
 }
@@ -107,13 +139,18 @@ pub struct Pipe {
 impl Pipe {
     pub fn new(mut reader: PipeReader) -> io::Result<Self> {
         let (sender, chunks) = sync_channel(4);
-        thread::Builder::new().name("shell-output".into()).spawn(move || {
-            let mut buffer = vec![0; READ_BYTES];
-            while let Ok(length @ 1..) = reader.read(&mut buffer)
-                && sender.send(buffer[..length].to_vec()).is_ok()
-            {}
-        })?;
-        Ok(Self { chunks, current: Vec::new() })
+        thread::Builder::new()
+            .name("shell-output".into())
+            .spawn(move || {
+                let mut buffer = vec![0; READ_BYTES];
+                while let Ok(length @ 1..) = reader.read(&mut buffer)
+                    && sender.send(buffer[..length].to_vec()).is_ok()
+                {}
+            })?;
+        Ok(Self {
+            chunks,
+            current: Vec::new(),
+        })
     }
 
     /// What arrives within `wait`, which may be nothing. `None` at the end.

@@ -21,7 +21,10 @@ pub struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     pub fn new(control: &'a Control) -> Self {
-        Self { control, deadline: Instant::now() + TIME_LIMIT }
+        Self {
+            control,
+            deadline: Instant::now() + TIME_LIMIT,
+        }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -34,7 +37,10 @@ impl<'a> Budget<'a> {
         parser.set_language(&grammar.into()).ok()?;
         parser.set_included_ranges(parts).ok()?;
         let mut read = |offset: usize, _| {
-            let rest = text.get(offset..).filter(|_| !self.is_spent()).unwrap_or_default();
+            let rest = text
+                .get(offset..)
+                .filter(|_| !self.is_spent())
+                .unwrap_or_default();
             &rest[..rest.len().min(PIECE_BYTES)]
         };
         let mut reports = 0;
@@ -47,6 +53,8 @@ impl<'a> Budget<'a> {
         };
         let options = ParseOptions::new().progress_callback(&mut on_progress);
         // A parser that `read` cut off returns a tree of part of the file.
-        parser.parse_with_options(&mut read, None, Some(options)).filter(|_| !self.is_spent())
+        parser
+            .parse_with_options(&mut read, None, Some(options))
+            .filter(|_| !self.is_spent())
     }
 }

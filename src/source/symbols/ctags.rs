@@ -35,13 +35,20 @@ pub struct Tag {
 }
 
 pub fn outline(path: &Path, text: &[u8], budget: &Budget) -> Outline {
-    let Some(ctags) = installed(budget) else { return Outline::NoProvider };
-    let Some(tags) = ctags.tags(path, text, budget) else { return Outline::ParseError };
+    let Some(ctags) = installed(budget) else {
+        return Outline::NoProvider;
+    };
+    let Some(tags) = ctags.tags(path, text, budget) else {
+        return Outline::ParseError;
+    };
     let symbols = nest(tags, text.lines().count());
     if symbols.is_empty() {
         Outline::NoProvider
     } else {
-        Outline::Parsed(Parsed { symbols, errors: Vec::new() })
+        Outline::Parsed(Parsed {
+            symbols,
+            errors: Vec::new(),
+        })
     }
 }
 
@@ -53,7 +60,9 @@ pub fn installed(budget: &Budget) -> Option<Ctags> {
     if known_programs == programs {
         return known;
     }
-    let found = programs.iter().find_map(|program| Ctags::probe(program, budget));
+    let found = programs
+        .iter()
+        .find_map(|program| Ctags::probe(program, budget));
     if !budget.is_spent() {
         *KNOWN.lock() = (programs, found.clone());
     }
@@ -73,10 +82,21 @@ pub fn candidates(search_path: &OsStr) -> Vec<PathBuf> {
 
 impl Ctags {
     pub fn probe(program: &Path, budget: &Budget) -> Option<Self> {
-        let output = run(program, &["--version"], tempfile::tempdir().ok()?.path(), budget)?;
+        let output = run(
+            program,
+            &["--version"],
+            tempfile::tempdir().ok()?.path(),
+            budget,
+        )?;
         let output = output.to_str_lossy();
-        let version = output.strip_prefix("Universal Ctags ")?.split([',', '(']).next()?;
-        output.contains("+json").then(|| Self { program: program.to_owned(), version: version.to_owned() })
+        let version = output
+            .strip_prefix("Universal Ctags ")?
+            .split([',', '('])
+            .next()?;
+        output.contains("+json").then(|| Self {
+            program: program.to_owned(),
+            version: version.to_owned(),
+        })
     }
 
     /// Runs on a copy of `text`, as the file may have changed. The copy's name tells the language.
@@ -94,7 +114,12 @@ impl Ctags {
             &copy,
         ];
         let output = run(&self.program, &arguments, folder.path(), budget)?;
-        Some(output.lines().filter_map(|line| serde_json::from_slice(line).ok()).collect())
+        Some(
+            output
+                .lines()
+                .filter_map(|line| serde_json::from_slice(line).ok())
+                .collect(),
+        )
     }
 }
 
@@ -103,10 +128,21 @@ fn run(program: &Path, arguments: &[&str], folder: &Path, budget: &Budget) -> Op
     let output = tempfile::NamedTempFile::new().ok()?;
     let mut command = Command::new(program);
     // Only as the first argument does this keep Ctags from reading any configuration.
-    command.arg("--options=NONE").args(arguments).current_dir(folder);
-    command.stdin(Stdio::null()).stdout(output.reopen().ok()?).stderr(Stdio::null());
+    command
+        .arg("--options=NONE")
+        .args(arguments)
+        .current_dir(folder);
+    command
+        .stdin(Stdio::null())
+        .stdout(output.reopen().ok()?)
+        .stderr(Stdio::null());
     let mut child = command.spawn().ok()?;
-    let is_small = || output.as_file().metadata().is_ok_and(|file| file.len() <= MAX_OUTPUT_BYTES);
+    let is_small = || {
+        output
+            .as_file()
+            .metadata()
+            .is_ok_and(|file| file.len() <= MAX_OUTPUT_BYTES)
+    };
     while matches!(child.try_wait(), Ok(None)) && is_small() && !budget.is_spent() {
         thread::sleep(POLL_INTERVAL);
     }
@@ -120,14 +156,20 @@ fn nest(mut tags: Vec<Tag>, line_count: usize) -> Vec<Symbol> {
     tags.sort_by_key(|tag| (tag.line, Reverse(tag.end)));
     let mut open_ends: Vec<usize> = Vec::new();
     let to_symbol = |tag: Tag| {
-        let end_line = tag.end.filter(|end| tag.line > 0 && (tag.line..=line_count).contains(end))?;
+        let end_line = tag
+            .end
+            .filter(|end| tag.line > 0 && (tag.line..=line_count).contains(end))?;
         while open_ends.pop_if(|end| *end < end_line).is_some() {}
         open_ends.push(end_line);
         let is_module = matches!(tag.kind.as_str(), "namespace" | "package");
         Some(Symbol {
             name: tidy_name(tag.name.as_bytes()),
             is_definition: tag.kind != "prototype",
-            kind: if is_module { "module".into() } else { tag.kind.into() },
+            kind: if is_module {
+                "module".into()
+            } else {
+                tag.kind.into()
+            },
             doc_line: tag.line,
             start_line: tag.line,
             name_line: tag.line,

@@ -42,7 +42,10 @@ pub fn guard_python(text: &[u8], _: &Budget) -> Option<Simplified> {
             return None;
         }
     }
-    Some(Simplified { text: text.to_vec(), errors: Vec::new() })
+    Some(Simplified {
+        text: text.to_vec(),
+        errors: Vec::new(),
+    })
 }
 
 /// Takes the `<<` off heredocs whose names would not fit. Most of those are only a `"<<"` in a string.
@@ -57,7 +60,9 @@ pub fn guard_ruby(text: &[u8], _: &Budget) -> Option<Simplified> {
             [b'<', b'<', b'-' | b'~', rest @ ..] | [b'<', b'<', rest @ ..] => {
                 let length = heredoc_name_length(rest);
                 open_bytes += if length > 0 { length + 4 } else { 0 };
-                if length > MAX_HEREDOC_NAME_BYTES || length > 0 && open_bytes > MAX_OPEN_HEREDOC_BYTES {
+                if length > MAX_HEREDOC_NAME_BYTES
+                    || length > 0 && open_bytes > MAX_OPEN_HEREDOC_BYTES
+                {
                     guarded[at + 1] = b' ';
                 }
             }
@@ -67,7 +72,10 @@ pub fn guard_ruby(text: &[u8], _: &Budget) -> Option<Simplified> {
             return None;
         }
     }
-    Some(Simplified { text: guarded, errors: Vec::new() })
+    Some(Simplified {
+        text: guarded,
+        errors: Vec::new(),
+    })
 }
 
 /// Counts no further than one past the limit.
@@ -80,5 +88,8 @@ fn heredoc_name_length(text: &[u8]) -> usize {
         Some(quote) => *byte != quote,
         None => byte.is_ascii_alphanumeric() || matches!(byte, b'_' | 0x80..),
     };
-    name.iter().take(MAX_HEREDOC_NAME_BYTES + 1).take_while(is_name).count()
+    name.iter()
+        .take(MAX_HEREDOC_NAME_BYTES + 1)
+        .take_while(is_name)
+        .count()
 }

@@ -28,7 +28,10 @@ pub fn span(node: Node) -> RangeInclusive<usize> {
 impl<'a> Lines<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         let breaks = memchr::memchr_iter(b'\n', text).map(|at| at + 1);
-        Self { text, starts: std::iter::once(0).chain(breaks).collect() }
+        Self {
+            text,
+            starts: std::iter::once(0).chain(breaks).collect(),
+        }
     }
 
     fn get(&self, line: usize) -> &'a [u8] {
@@ -49,12 +52,23 @@ impl<'a> Lines<'a> {
     }
 
     pub fn indent(&self, line: usize) -> usize {
-        let blanks = self.get(line).iter().take_while(|byte| matches!(byte, b' ' | b'\t'));
-        blanks.fold(0, |width, &byte| width + if byte == b'\t' { TAB_WIDTH - width % TAB_WIDTH } else { 1 })
+        let blanks = self
+            .get(line)
+            .iter()
+            .take_while(|byte| matches!(byte, b' ' | b'\t'));
+        blanks.fold(0, |width, &byte| {
+            width
+                + if byte == b'\t' {
+                    TAB_WIDTH - width % TAB_WIDTH
+                } else {
+                    1
+                }
+        })
     }
 
     pub fn starts_its_line(&self, node: Node) -> bool {
-        let before = &self.text[node.start_byte() - node.start_position().column..node.start_byte()];
+        let before =
+            &self.text[node.start_byte() - node.start_position().column..node.start_byte()];
         before.trim_ascii_end().is_empty()
     }
 

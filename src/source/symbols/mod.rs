@@ -58,8 +58,16 @@ impl Parsed {
     pub fn enclosing(&self, line: usize) -> Option<&Symbol> {
         self.symbols
             .iter()
-            .filter(|symbol| (symbol.doc_line..=symbol.end_line).contains(&line) && symbol.kind != "module")
-            .reduce(|outer, inner| if inner.says_more_than(outer) { inner } else { outer })
+            .filter(|symbol| {
+                (symbol.doc_line..=symbol.end_line).contains(&line) && symbol.kind != "module"
+            })
+            .reduce(|outer, inner| {
+                if inner.says_more_than(outer) {
+                    inner
+                } else {
+                    outer
+                }
+            })
     }
 
     /// Whether a syntax error may have cost `line` its symbol.
@@ -88,7 +96,9 @@ fn is_callable(kind: &str) -> bool {
 pub fn outline(path: &Path, text: &[u8], control: &Control) -> Result<Outline> {
     let budget = budget::Budget::new(control);
     let outline = match languages::of(path) {
-        Some(language) => walk::outline(language, text, &budget).map_or(Outline::ParseError, Outline::Parsed),
+        Some(language) => {
+            walk::outline(language, text, &budget).map_or(Outline::ParseError, Outline::Parsed)
+        }
         None => ctags::outline(path, text, &budget),
     };
     control.check().map(|()| outline)
@@ -101,7 +111,10 @@ pub fn has_parser(path: &Path) -> bool {
 
 /// The languages that have a built-in grammar.
 pub fn languages() -> Vec<&'static str> {
-    languages::ALL.iter().map(|language| language.name).collect()
+    languages::ALL
+        .iter()
+        .map(|language| language.name)
+        .collect()
 }
 
 /// The version of the Universal Ctags that other languages go to, if a usable one is on `PATH`.

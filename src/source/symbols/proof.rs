@@ -8,11 +8,16 @@ use super::Symbol;
 use super::lines::Lines;
 
 /// A parser that has lost its place reads `if (ready) {` as a method.
-const STATEMENT_WORDS: [&str; 8] = ["return", "if", "else", "for", "foreach", "while", "switch", "catch"];
+const STATEMENT_WORDS: [&str; 8] = [
+    "return", "if", "else", "for", "foreach", "while", "switch", "catch",
+];
 
 /// Whether the layout agrees with the range that the parser gave `symbol`, in a file that has an error.
 pub fn is_proven(node: Node, symbol: &Symbol, lines: &Lines, is_in_doubt: bool) -> bool {
-    let last_token = successors(Some(node), |node| node.child(node.child_count().checked_sub(1)?)).last();
+    let last_token = successors(Some(node), |node| {
+        node.child(node.child_count().checked_sub(1)?)
+    })
+    .last();
     if last_token.is_some_and(|token| token.is_missing() && token.kind() != ";") {
         return false;
     }
@@ -32,7 +37,13 @@ fn closer_lines_up(symbol: &Symbol, lines: &Lines) -> bool {
     let last = lines.trimmed(symbol.end_line);
     let lines_up = |line| lines.indent(line) == lines.indent(symbol.end_line);
     !(last.starts_with(b"}") || last == b"end")
-        || [symbol.start_line, symbol.name_line, symbol.signature_end_line].into_iter().any(lines_up)
+        || [
+            symbol.start_line,
+            symbol.name_line,
+            symbol.signature_end_line,
+        ]
+        .into_iter()
+        .any(lines_up)
 }
 
 /// Whether a line inside the body is indented as if it were outside.
@@ -55,7 +66,10 @@ fn stops_short(symbol: &Symbol, lines: &Lines) -> bool {
 
 /// Labels such as `public:`, and single words such as `rescue` and `end`, are outdented by custom.
 fn starts_statement(line: &[u8]) -> bool {
-    let first_word = line.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    let first_word = line
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphabetic())
+        .count();
     let (word, rest) = line.split_at(first_word);
     !word.is_empty() && !matches!(word, b"rescue" | b"end") && !matches!(rest, [] | [b':', ..])
 }

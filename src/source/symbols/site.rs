@@ -31,7 +31,10 @@ impl<'a> Site<'a> {
 
     /// The kind of the parent (1), the grandparent (2) and so on, or `""` above the root.
     pub fn ancestor_kind(&self, generation: usize) -> &'a str {
-        self.ancestors.iter().nth_back(generation - 1).map_or("", Node::kind)
+        self.ancestors
+            .iter()
+            .nth_back(generation - 1)
+            .map_or("", Node::kind)
     }
 
     pub fn bytes(&self, node: Node) -> &'a [u8] {
@@ -40,11 +43,18 @@ impl<'a> Site<'a> {
 
     /// Whether the node is directly inside a class or the like.
     pub fn is_member(&self) -> bool {
-        matches!(self.scope, Some("class" | "struct" | "union" | "enum" | "interface" | "trait" | "impl"))
+        matches!(
+            self.scope,
+            Some("class" | "struct" | "union" | "enum" | "interface" | "trait" | "impl")
+        )
     }
 
     pub fn function_or_method(&self) -> &'static str {
-        if self.is_member() { "method" } else { "function" }
+        if self.is_member() {
+            "method"
+        } else {
+            "function"
+        }
     }
 
     /// The usual shape: a node with a `name` field, and perhaps a `body`.
@@ -63,7 +73,11 @@ impl<'a> Site<'a> {
             [b'"' | b'\'' | b'`', inner @ .., _] if !inner.is_empty() => inner,
             other => other,
         };
-        Some(self.symbol_named(title, "test")?.renamed(unquoted).defined_if(false))
+        Some(
+            self.symbol_named(title, "test")?
+                .renamed(unquoted)
+                .defined_if(false),
+        )
     }
 
     pub fn symbol_named(&self, name: Node, kind: &'static str) -> Option<Found> {
@@ -80,25 +94,38 @@ impl<'a> Site<'a> {
 
 impl Found {
     pub fn defined_if(self, is_definition: bool) -> Self {
-        Self { is_definition, ..self }
+        Self {
+            is_definition,
+            ..self
+        }
     }
 
     pub fn renamed(self, name: &[u8]) -> Self {
-        Self { name: tidy_name(name), ..self }
+        Self {
+            name: tidy_name(name),
+            ..self
+        }
     }
 
     pub fn with_body(self, body: Option<Node>) -> Self {
-        Self { body_line: body.map(first_line), ..self }
+        Self {
+            body_line: body.map(first_line),
+            ..self
+        }
     }
 
     /// For a body that no bracket opens: it opens where the last part of the signature ends.
     pub fn with_body_after(self, signature: Option<Node>) -> Self {
-        Self { body_line: Some(signature.map_or(self.name_line, last_line)), ..self }
+        Self {
+            body_line: Some(signature.map_or(self.name_line, last_line)),
+            ..self
+        }
     }
 }
 
 pub fn child_of_kind<'a>(node: Node<'a>, kind: &str) -> Option<Node<'a>> {
-    node.children(&mut node.walk()).find(|child| child.kind() == kind)
+    node.children(&mut node.walk())
+        .find(|child| child.kind() == kind)
 }
 
 /// A name on one line and of bounded length.

@@ -24,14 +24,29 @@ pub fn outline(language: &Language, text: &[u8], budget: &Budget) -> Option<Pars
     let (tree, errors) = match language.simplify {
         Some(simplify) => {
             let simplified = simplify(text, budget)?;
-            (budget.parse(language.grammar, &simplified.text, &[])?, simplified.errors)
+            (
+                budget.parse(language.grammar, &simplified.text, &[])?,
+                simplified.errors,
+            )
         }
         None => (budget.parse(language.grammar, text, &[])?, Vec::new()),
     };
     let has_unpaired_brackets = !errors.is_empty();
-    let errors = errors.iter().map(|bytes| lines.at_byte(bytes.start)..=lines.at_byte(bytes.end)).collect();
-    let file = File { language, text, lines, budget, has_unpaired_brackets };
-    let mut parsed = Parsed { symbols: Vec::new(), errors };
+    let errors = errors
+        .iter()
+        .map(|bytes| lines.at_byte(bytes.start)..=lines.at_byte(bytes.end))
+        .collect();
+    let file = File {
+        language,
+        text,
+        lines,
+        budget,
+        has_unpaired_brackets,
+    };
+    let mut parsed = Parsed {
+        symbols: Vec::new(),
+        errors,
+    };
     Walk::new(&file, &tree, None, 0, &mut parsed).run()?;
     // Embedded code that ran out of time was passed over.
     (!budget.is_spent()).then_some(parsed)
@@ -79,7 +94,13 @@ impl<'a> Walk<'a> {
         embedding: usize,
         parsed: &'a mut Parsed,
     ) -> Self {
-        let scopes = outer.map(|outer| Scope { tree_depth: 0, ..outer }).into_iter().collect();
+        let scopes = outer
+            .map(|outer| Scope {
+                tree_depth: 0,
+                ..outer
+            })
+            .into_iter()
+            .collect();
         Self {
             file,
             root: tree.root_node(),
@@ -110,7 +131,11 @@ impl<'a> Walk<'a> {
     }
 
     fn visit(&mut self, node: Node<'a>) -> Option<()> {
-        while self.scopes.pop_if(|scope| scope.tree_depth > self.ancestors.len()).is_some() {}
+        while self
+            .scopes
+            .pop_if(|scope| scope.tree_depth > self.ancestors.len())
+            .is_some()
+        {}
         if node.is_error() || node.is_missing() {
             self.parsed.errors.push(span(node));
         } else if node.is_named() {
@@ -119,10 +144,20 @@ impl<'a> Walk<'a> {
             }
             self.note_preamble(node);
             let scope = self.scopes.last().map(|scope| scope.kind);
-            let site = Site { node, ancestors: &self.ancestors, text: self.file.text, scope };
+            let site = Site {
+                node,
+                ancestors: &self.ancestors,
+                text: self.file.text,
+                scope,
+            };
             if let Some(found) = (self.file.language.recognise)(&site) {
                 self.add(node, found);
-            } else if let Some(inside) = self.file.language.embedded.and_then(|embedded| embedded(&site)) {
+            } else if let Some(inside) = self
+                .file
+                .language
+                .embedded
+                .and_then(|embedded| embedded(&site))
+            {
                 self.enter(inside);
             }
         }
@@ -134,9 +169,19 @@ impl<'a> Walk<'a> {
         if self.embedding == MAX_EMBEDDING {
             return None;
         }
-        let tree = self.file.budget.parse(self.file.language.grammar, self.file.text, &[inside])?;
+        let tree = self
+            .file
+            .budget
+            .parse(self.file.language.grammar, self.file.text, &[inside])?;
         let error_count = self.parsed.errors.len();
-        Walk::new(self.file, &tree, self.scopes.last().copied(), self.embedding + 1, self.parsed).run()?;
+        Walk::new(
+            self.file,
+            &tree,
+            self.scopes.last().copied(),
+            self.embedding + 1,
+            self.parsed,
+        )
+        .run()?;
         self.parsed.errors.truncate(error_count);
         Some(())
     }
@@ -145,10 +190,18 @@ impl<'a> Walk<'a> {
         let (kind, lines) = (node.kind(), &self.file.lines);
         let is_attribute = matches!(kind, "attribute_item" | "decorator");
         // An inner comment, Rust's `//!`, is about what holds it.
-        let is_comment =
-            kind.ends_with("comment") && node.is_extra() && node.child_by_field_name("inner").is_none();
-        if (is_attribute || is_comment) && lines.starts_its_line(node) && lines.ends_its_line(node) {
-            self.preambles.insert(last_line(node), Preamble { first_line: first_line(node), is_attribute });
+        let is_comment = kind.ends_with("comment")
+            && node.is_extra()
+            && node.child_by_field_name("inner").is_none();
+        if (is_attribute || is_comment) && lines.starts_its_line(node) && lines.ends_its_line(node)
+        {
+            self.preambles.insert(
+                last_line(node),
+                Preamble {
+                    first_line: first_line(node),
+                    is_attribute,
+                },
+            );
         }
     }
 
@@ -172,7 +225,8 @@ impl<'a> Walk<'a> {
             depth: outer.map_or(0, |outer| outer.inner_depth),
             is_definition: found.is_definition,
         };
-        let is_in_doubt = self.file.has_unpaired_brackets || outer.is_some_and(|outer| !outer.is_proven);
+        let is_in_doubt =
+            self.file.has_unpaired_brackets || outer.is_some_and(|outer| !outer.is_proven);
         let is_proven = !(is_in_doubt || self.root.has_error())
             || is_proven(whole, &symbol, &self.file.lines, is_in_doubt);
         let inner_depth = symbol.depth + usize::from(is_proven);
@@ -192,8 +246,9 @@ impl<'a> Walk<'a> {
     /// Widens a node to the `export`, `template<>` or `const` that holds it and nothing else like it.
     fn with_wrappers(&self, mut node: Node<'a>) -> Node<'a> {
         for &parent in self.ancestors.iter().rev() {
-            let is_rival =
-                |child: Node| child.kind() == "(" || child.kind_id() == node.kind_id() && child != node;
+            let is_rival = |child: Node| {
+                child.kind() == "(" || child.kind_id() == node.kind_id() && child != node
+            };
             let is_wrapper = self.file.language.wrappers.contains(&parent.kind());
             if !is_wrapper || parent.children(&mut parent.walk()).any(is_rival) {
                 break;

@@ -11,6 +11,12 @@ pub enum Kind {
     File,
     Directory,
     Symlink,
-    #[cfg_attr(windows, expect(dead_code, reason = "Windows keeps pipes and devices out of directories"))]
+    #[cfg_attr(
+        windows,
+        expect(
+            dead_code,
+            reason = "Windows keeps pipes and devices out of directories"
+        )
+    )]
     Special,
 }

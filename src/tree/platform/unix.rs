@@ -13,7 +13,10 @@ use super::Kind;
 use crate::tree::Stamp;
 
 /// `NONBLOCK`, so that a FIFO put in a file's place cannot hang the open.
-const READ: OFlags = OFlags::RDONLY.union(OFlags::CLOEXEC).union(OFlags::NONBLOCK).union(OFlags::NOCTTY);
+const READ: OFlags = OFlags::RDONLY
+    .union(OFlags::CLOEXEC)
+    .union(OFlags::NONBLOCK)
+    .union(OFlags::NOCTTY);
 
 pub struct Dir(OwnedFd);
 
@@ -30,7 +33,9 @@ impl Dir {
             if file_type == FileType::Unknown {
                 // An entry that cannot be examined is taken for a file, so that opening it reports why.
                 file_type = fs::statat(self, name, AtFlags::SYMLINK_NOFOLLOW)
-                    .map_or(FileType::RegularFile, |stat| FileType::from_raw_mode(stat.st_mode));
+                    .map_or(FileType::RegularFile, |stat| {
+                        FileType::from_raw_mode(stat.st_mode)
+                    });
             }
             let kind = match file_type {
                 FileType::RegularFile => Kind::File,
@@ -61,7 +66,11 @@ impl Dir {
     }
 
     pub fn stamp_of(&self, name: &OsStr) -> io::Result<Stamp> {
-        Ok(to_stamp(&fs::statat(self, name, AtFlags::SYMLINK_NOFOLLOW)?))
+        Ok(to_stamp(&fs::statat(
+            self,
+            name,
+            AtFlags::SYMLINK_NOFOLLOW,
+        )?))
     }
 
     pub fn open_file(&self, name: &OsStr) -> io::Result<File> {
@@ -85,13 +94,17 @@ pub fn stamp(file: &File) -> io::Result<Stamp> {
 
 /// A positioned read, which also fails on a FIFO instead of taking its data.
 pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-    Ok(rustix::io::retry_on_intr(|| rustix::io::pread(file, &mut *buffer, offset))?)
+    Ok(rustix::io::retry_on_intr(|| {
+        rustix::io::pread(file, &mut *buffer, offset)
+    })?)
 }
 
 /// Whether this is a local disk's file system, where every change moves a stamp and only the end of
 /// a file makes a read short.
 pub fn is_local_disk(handle: &impl AsFd) -> bool {
-    let Ok(system) = fs::fstatfs(handle) else { return false };
+    let Ok(system) = fs::fstatfs(handle) else {
+        return false;
+    };
     #[cfg(target_os = "linux")]
     {
         const EXT: u32 = 0xEF53;
@@ -101,7 +114,10 @@ pub fn is_local_disk(handle: &impl AsFd) -> bool {
         const ZFS: u32 = 0x2FC1_2FC1;
         const BCACHEFS: u32 = 0xCA45_1A4E;
         const OVERLAY: u32 = 0x794C_7630;
-        matches!(system.f_type as u32, EXT | XFS | BTRFS | F2FS | ZFS | BCACHEFS | OVERLAY)
+        matches!(
+            system.f_type as u32,
+            EXT | XFS | BTRFS | F2FS | ZFS | BCACHEFS | OVERLAY
+        )
     }
     #[cfg(not(target_os = "linux"))]
     {
@@ -132,7 +148,13 @@ pub fn has_dirty_pages(_: &File) -> bool {
 /// Refuses a link anywhere in the path, so that one swapped in mid-call cannot lead outside the roots.
 #[cfg(target_os = "linux")]
 fn open_without_links(real: &Path, flags: OFlags) -> rustix::io::Result<OwnedFd> {
-    match fs::openat2(fs::CWD, real, flags, Mode::empty(), fs::ResolveFlags::NO_SYMLINKS) {
+    match fs::openat2(
+        fs::CWD,
+        real,
+        flags,
+        Mode::empty(),
+        fs::ResolveFlags::NO_SYMLINKS,
+    ) {
         // A kernel before 5.6, a sandbox's filter, or a path longer than PATH_MAX.
         Err(Errno::NOSYS | Errno::PERM | Errno::NAMETOOLONG) => {}
         opened => return opened,
@@ -142,19 +164,30 @@ fn open_without_links(real: &Path, flags: OFlags) -> rustix::io::Result<OwnedFd>
     for name in real.parent().into_iter().flatten() {
         parent = fs::openat(&parent, name, step, Mode::empty())?;
     }
-    fs::openat(&parent, real.file_name().unwrap_or(".".as_ref()), flags | OFlags::NOFOLLOW, Mode::empty())
+    fs::openat(
+        &parent,
+        real.file_name().unwrap_or(".".as_ref()),
+        flags | OFlags::NOFOLLOW,
+        Mode::empty(),
+    )
 }
 
 #[cfg(not(target_os = "linux"))]
 fn open_without_links(real: &Path, flags: OFlags) -> rustix::io::Result<OwnedFd> {
-    fs::open(real, flags | OFlags::from_bits_retain(libc::O_NOFOLLOW_ANY as _), Mode::empty())
+    fs::open(
+        real,
+        flags | OFlags::from_bits_retain(libc::O_NOFOLLOW_ANY as _),
+        Mode::empty(),
+    )
 }
 
 /// Other workers give their descriptors back within moments, so running out is worth a short wait.
 fn patiently(open: impl Fn() -> rustix::io::Result<OwnedFd>) -> io::Result<OwnedFd> {
     for _ in 0..100 {
         match open() {
-            Err(Errno::MFILE | Errno::NFILE | Errno::INTR) => std::thread::sleep(Duration::from_millis(1)),
+            Err(Errno::MFILE | Errno::NFILE | Errno::INTR) => {
+                std::thread::sleep(Duration::from_millis(1))
+            }
             opened => return Ok(opened?),
         }
     }
@@ -162,12 +195,19 @@ fn patiently(open: impl Fn() -> rustix::io::Result<OwnedFd>) -> io::Result<Owned
 }
 
 pub fn is_out_of_descriptors(error: &io::Error) -> bool {
-    matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE))
+    matches!(
+        Errno::from_io_error(error),
+        Some(Errno::MFILE | Errno::NFILE)
+    )
 }
 
-#[allow(clippy::unnecessary_cast, reason = "the field types differ between systems")]
+#[allow(
+    clippy::unnecessary_cast,
+    reason = "the field types differ between systems"
+)]
 fn to_stamp(stat: &Stat) -> Stamp {
-    let nanoseconds = |seconds: i64, rest: i64| seconds.saturating_mul(1_000_000_000).saturating_add(rest);
+    let nanoseconds =
+        |seconds: i64, rest: i64| seconds.saturating_mul(1_000_000_000).saturating_add(rest);
     Stamp {
         device: stat.st_dev as u64,
         inode: stat.st_ino as u64,

@@ -47,14 +47,21 @@ impl Dir {
 }
 
 pub fn open_file(real: &Path) -> io::Result<File> {
-    let file = File::options().read(true).custom_flags(FILE_FLAG_OPEN_REPARSE_POINT).open(real)?;
+    let file = File::options()
+        .read(true)
+        .custom_flags(FILE_FLAG_OPEN_REPARSE_POINT)
+        .open(real)?;
     let metadata = file.metadata()?;
     if metadata.is_symlink() {
         return Err(io::Error::other("it has become a link"));
     }
     // Cloud placeholders and deduplicated files give their content only through a plain open.
     const FILE_ATTRIBUTE_REPARSE_POINT: u32 = 0x400;
-    if metadata.file_attributes() & FILE_ATTRIBUTE_REPARSE_POINT == 0 { Ok(file) } else { File::open(real) }
+    if metadata.file_attributes() & FILE_ATTRIBUTE_REPARSE_POINT == 0 {
+        Ok(file)
+    } else {
+        File::open(real)
+    }
 }
 
 pub fn stamp(file: &File) -> io::Result<Stamp> {
@@ -80,7 +87,9 @@ pub fn is_out_of_descriptors(_: &io::Error) -> bool {
 
 fn to_stamp(metadata: &Metadata) -> Stamp {
     const TICKS_BEFORE_1970: i64 = 116_444_736_000_000_000;
-    let modified = (metadata.last_write_time() as i64).saturating_sub(TICKS_BEFORE_1970).saturating_mul(100);
+    let modified = (metadata.last_write_time() as i64)
+        .saturating_sub(TICKS_BEFORE_1970)
+        .saturating_mul(100);
     Stamp {
         device: 0,
         inode: metadata.creation_time(),

@@ -27,10 +27,18 @@ impl<'a> Walk<'a> {
         let way_from = |root: &'a Root| {
             Some((
                 root.shown.as_str(),
-                at.place.root.real.strip_prefix(&root.real).ok()?.join(&at.place.relative),
+                at.place
+                    .root
+                    .real
+                    .strip_prefix(&root.real)
+                    .ok()?
+                    .join(&at.place.relative),
             ))
         };
-        let mut filter = self.selection.filter.within(self.selection.roots.iter().filter_map(way_from));
+        let mut filter = self
+            .selection
+            .filter
+            .within(self.selection.roots.iter().filter_map(way_from));
         for index in batch {
             if self.is_over(visitor) {
                 break;
@@ -49,7 +57,10 @@ impl<'a> Walk<'a> {
                 tally.filtered += 1;
                 continue;
             }
-            let verdict = visit.verdicts.as_ref().map_or(Verdict::Unmentioned, |verdicts| verdicts[index]);
+            let verdict = visit
+                .verdicts
+                .as_ref()
+                .map_or(Verdict::Unmentioned, |verdicts| verdicts[index]);
             if let Some(reason) = self.reason_to_leave_out(entry.is_hidden, verdict, &mut tally) {
                 self.note_left_out(&at.place, survey, index, reason);
                 left_out.extend(is_counting.then_some((index, reason)));
@@ -60,7 +71,11 @@ impl<'a> Walk<'a> {
                 Kind::Symlink => tally.skipped.symlink += 1,
                 Kind::Special => tally.skipped.special += 1,
                 Kind::File => {
-                    self.offer(&Found::listed(&at.place, survey, index, is_ignored), visitor, &mut tally);
+                    self.offer(
+                        &Found::listed(&at.place, survey, index, is_ignored),
+                        visitor,
+                        &mut tally,
+                    );
                     offered.extend(is_counting.then_some(index));
                 }
                 Kind::Directory => {
@@ -83,7 +98,12 @@ impl<'a> Walk<'a> {
         self.add(tally);
     }
 
-    fn reason_to_leave_out(&self, is_hidden: bool, verdict: Verdict, tally: &mut Tally) -> Option<Reason> {
+    fn reason_to_leave_out(
+        &self,
+        is_hidden: bool,
+        verdict: Verdict,
+        tally: &mut Tally,
+    ) -> Option<Reason> {
         let (reason, count) = match verdict {
             Verdict::Ignored if self.selection.ignored == Ignored::Skip => {
                 (Reason::Ignored, &mut tally.skipped.ignored)
@@ -97,11 +117,21 @@ impl<'a> Walk<'a> {
         Some(reason)
     }
 
-    pub(super) fn note_left_out(&self, directory: &Place<'a>, survey: &Survey, index: usize, reason: Reason) {
+    pub(super) fn note_left_out(
+        &self,
+        directory: &Place<'a>,
+        survey: &Survey,
+        index: usize,
+        reason: Reason,
+    ) {
         let entry = &survey.listing.entries[index];
         if let (Some(left_out), Kind::File | Kind::Directory) = (&self.left_out, entry.kind) {
             let place = directory.child(survey.listing.name(entry));
-            left_out.lock().push(LeftOut { place, is_directory: entry.kind == Kind::Directory, reason });
+            left_out.lock().push(LeftOut {
+                place,
+                is_directory: entry.kind == Kind::Directory,
+                reason,
+            });
         }
     }
 }

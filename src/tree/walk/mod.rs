@@ -93,13 +93,28 @@ struct Visit<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(selection: Selection<'a>, session: Option<&'a Session>, control: &'a Control) -> Self {
+    pub fn new(
+        selection: Selection<'a>,
+        session: Option<&'a Session>,
+        control: &'a Control,
+    ) -> Self {
         let (tally, left_out, census, is_counting) = Default::default();
-        Self { selection, session, control, tally, left_out, census, is_counting }
+        Self {
+            selection,
+            session,
+            control,
+            tally,
+            left_out,
+            census,
+            is_counting,
+        }
     }
 
     pub fn noting_left_out(self) -> Self {
-        Self { left_out: Some(Mutex::default()), ..self }
+        Self {
+            left_out: Some(Mutex::default()),
+            ..self
+        }
     }
 
     pub fn run(&self, visitor: &impl Visitor) {
@@ -122,7 +137,8 @@ impl<'a> Walk<'a> {
 
     pub fn finish(self) -> (Tally, LeftOutPlaces<'a>) {
         let tally = self.tally.into_inner();
-        self.session.inspect(|session| session.count_ruled_out(tally.ruled_out));
+        self.session
+            .inspect(|session| session.count_ruled_out(tally.ruled_out));
         (tally, self.left_out.unwrap_or_default().into_inner())
     }
 
@@ -134,7 +150,9 @@ impl<'a> Walk<'a> {
         if self.selection.is_inverted || self.is_over(visitor) {
             return;
         }
-        let memory = self.session.map(|session| session.named_file(&place.real()));
+        let memory = self
+            .session
+            .map(|session| session.named_file(&place.real()));
         let file = Found {
             place,
             name: None,
@@ -152,14 +170,27 @@ impl<'a> Walk<'a> {
         let real = place.real();
         let mut rules = None;
         if self.selection.ignored != Ignored::Disregard {
-            for ancestor in real.ancestors().skip(1).collect::<Vec<_>>().into_iter().rev() {
+            for ancestor in real
+                .ancestors()
+                .skip(1)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .rev()
+            {
                 let files = RuleFiles::read(ancestor, [true; MARKERS.len()]);
                 self.report_unread(&files, &place);
                 rules = Rules::push(rules, ancestor, Arc::new(files));
             }
         }
         let node = self.session.and_then(|session| session.node(&real));
-        Descent { place, node, rules, above: None, is_ignored: false, depth: 0 }
+        Descent {
+            place,
+            node,
+            rules,
+            above: None,
+            is_ignored: false,
+            depth: 0,
+        }
     }
 
     fn directory<'s>(&'s self, scope: &Scope<'s>, mut at: Descent<'a>, visitor: &'s impl Visitor) {
@@ -174,7 +205,12 @@ impl<'a> Walk<'a> {
         if survey.quiet.is_none() {
             self.abandon_census();
         }
-        let visit = Visit { other_roots: self.roots_inside(&at.place), at, survey, verdicts };
+        let visit = Visit {
+            other_roots: self.roots_inside(&at.place),
+            at,
+            survey,
+            verdicts,
+        };
         if visit.at.depth == 0 && self.try_census(&visit, visitor) {
             return;
         }
@@ -185,13 +221,18 @@ impl<'a> Walk<'a> {
         let visit = Arc::new(visit);
         for start in (0..entries).step_by(BATCH) {
             let visit = visit.clone();
-            scope.spawn(move |scope| self.entries(scope, &visit, start..entries.min(start + BATCH), visitor));
+            scope.spawn(move |scope| {
+                self.entries(scope, &visit, start..entries.min(start + BATCH), visitor)
+            });
         }
     }
 
     fn survey(&self, at: &mut Descent<'a>) -> io::Result<(Survey, Option<Arc<[Verdict]>>)> {
         if at.depth > MAX_DEPTH {
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, "nested over 2,048 levels deep"));
+            return Err(io::Error::new(
+                io::ErrorKind::FileTooLarge,
+                "nested over 2,048 levels deep",
+            ));
         }
         let memory = self.session.zip(at.node.as_ref());
         let survey = Survey::take(&at.place, memory, at.above)?;
@@ -205,8 +246,11 @@ impl<'a> Walk<'a> {
             }
             at.rules = Rules::push(at.rules.take(), &at.place.real(), files);
         }
-        let verdicts =
-            at.rules.as_ref().map(|rules| survey.listing.verdicts(rules, || at.place.real())).transpose()?;
+        let verdicts = at
+            .rules
+            .as_ref()
+            .map(|rules| survey.listing.verdicts(rules, || at.place.real()))
+            .transpose()?;
         Ok((survey, verdicts))
     }
 
@@ -215,7 +259,11 @@ impl<'a> Walk<'a> {
             return Vec::new();
         }
         let real = place.real();
-        let inside = self.selection.roots.iter().filter(|root| root.real.parent() == Some(&real));
+        let inside = self
+            .selection
+            .roots
+            .iter()
+            .filter(|root| root.real.parent() == Some(&real));
         inside.filter_map(|root| root.real.file_name()).collect()
     }
 
@@ -228,11 +276,15 @@ impl<'a> Walk<'a> {
 
     fn report_unread(&self, files: &RuleFiles, place: &Place) {
         for (path, error) in &files.problems {
-            let inside =
-                path.strip_prefix(&place.root.real).map(|inside| place.root.show(&inside.to_string_lossy()));
+            let inside = path
+                .strip_prefix(&place.root.real)
+                .map(|inside| place.root.show(&inside.to_string_lossy()));
             // An ignore file that the walk passes is reported when it is searched in its turn.
             if inside.is_err() || error.kind() != io::ErrorKind::PermissionDenied {
-                self.fail(error, inside.unwrap_or_else(|_| "an outer ignore file".to_owned()));
+                self.fail(
+                    error,
+                    inside.unwrap_or_else(|_| "an outer ignore file".to_owned()),
+                );
             }
         }
     }
@@ -240,15 +292,18 @@ impl<'a> Walk<'a> {
     fn fail(&self, error: &io::Error, path: String) {
         self.abandon_census();
         if platform::is_out_of_descriptors(error) {
-            let message =
-                format!("The process ran out of file descriptors at {path}. Raise `ulimit -n` or retry.");
+            let message = format!(
+                "The process ran out of file descriptors at {path}. Raise `ulimit -n` or retry."
+            );
             self.control.fail(Code::Failed.because(message));
         }
         self.tally.lock().record_failure(error, path);
     }
 
     fn add(&self, tally: Tally) {
-        self.control.files_searched.fetch_add(tally.searched, Relaxed);
+        self.control
+            .files_searched
+            .fetch_add(tally.searched, Relaxed);
         self.tally.lock().add(tally);
     }
 }

@@ -24,7 +24,8 @@ impl<'a> Walk<'a> {
             && selection.filter.is_open()
             && !selection.is_inverted
             && selection.ignored != Ignored::Mark;
-        let Some((session, quiet)) = self.session.zip(root.survey.quiet).filter(|_| is_plain) else {
+        let Some((session, quiet)) = self.session.zip(root.survey.quiet).filter(|_| is_plain)
+        else {
             return false;
         };
         let terms = Terms {
@@ -33,8 +34,12 @@ impl<'a> Walk<'a> {
             hidden: selection.hidden,
             reads_ignore_files: selection.ignored == Ignored::Skip,
         };
-        let holds =
-            |census: &Arc<Census>| census.unwatched_rules.par_iter().all(UnwatchedRules::are_unchanged);
+        let holds = |census: &Arc<Census>| {
+            census
+                .unwatched_rules
+                .par_iter()
+                .all(UnwatchedRules::are_unchanged)
+        };
         let Some(census) = session.census(terms).filter(holds) else {
             // While files keep changing, a census would be out of date before it was used.
             self.is_counting.store(session.is_calm(), Relaxed);
@@ -46,13 +51,24 @@ impl<'a> Walk<'a> {
         }
         let is_behind = AtomicBool::new(false);
         let task = 1 + census.batches.len() / (TASKS_FOR_THREAD * rayon::current_num_threads());
-        census.batches.par_chunks(task).with_max_len(1).for_each(|batches| {
-            let mut tally = Tally::default();
-            for batch in batches.iter().take_while(|_| !self.is_over(visitor)) {
-                self.replay(&census, batch, &root.at.place, visitor, &mut tally, &is_behind);
-            }
-            self.add(tally);
-        });
+        census
+            .batches
+            .par_chunks(task)
+            .with_max_len(1)
+            .for_each(|batches| {
+                let mut tally = Tally::default();
+                for batch in batches.iter().take_while(|_| !self.is_over(visitor)) {
+                    self.replay(
+                        &census,
+                        batch,
+                        &root.at.place,
+                        visitor,
+                        &mut tally,
+                        &is_behind,
+                    );
+                }
+                self.add(tally);
+            });
         self.add(census.tally.clone());
         if is_behind.into_inner() {
             session.drop_census(terms);
@@ -77,7 +93,11 @@ impl<'a> Walk<'a> {
                 tally.record(Outcome::RuledOut);
             } else if !self.is_over(visitor) {
                 let (place, ruled_out) = (place.get_or_insert_with(make_place), tally.ruled_out);
-                self.offer(&Found::listed(place, &batch.survey, file.entry as usize, false), visitor, tally);
+                self.offer(
+                    &Found::listed(place, &batch.survey, file.entry as usize, false),
+                    visitor,
+                    tally,
+                );
                 // It has been signed since the census was taken.
                 if signatures.is_none() && tally.ruled_out > ruled_out {
                     is_behind.store(true, Relaxed);
@@ -85,7 +105,12 @@ impl<'a> Walk<'a> {
             }
         }
         for &(entry, reason) in batch.left_out.iter().filter(|_| self.left_out.is_some()) {
-            self.note_left_out(place.get_or_insert_with(make_place), &batch.survey, entry, reason);
+            self.note_left_out(
+                place.get_or_insert_with(make_place),
+                &batch.survey,
+                entry,
+                reason,
+            );
         }
     }
 
@@ -110,7 +135,11 @@ impl<'a> Walk<'a> {
     pub(super) fn count_unwatched_rules(&self, place: &Place, survey: &Survey, files: &RuleFiles) {
         if let Some(census) = &mut *self.census.lock() {
             let (directory, markers) = (place.real(), survey.listing.markers);
-            census.unwatched_rules.push(UnwatchedRules { directory, markers, digest: files.digest });
+            census.unwatched_rules.push(UnwatchedRules {
+                directory,
+                markers,
+                digest: files.digest,
+            });
         }
     }
 
@@ -121,7 +150,9 @@ impl<'a> Walk<'a> {
 
     pub(super) fn keep_census(&self, visitor: &impl Visitor) {
         let is_whole = self.is_counting.swap(false, Relaxed);
-        let Some((mut census, session)) = self.census.lock().take().zip(self.session) else { return };
+        let Some((mut census, session)) = self.census.lock().take().zip(self.session) else {
+            return;
+        };
         if self.is_over(visitor) {
             return;
         }

@@ -39,8 +39,17 @@ pub struct Watcher {
 
 impl Watcher {
     pub fn start() -> Option<Self> {
-        let read_limit = |path| std::fs::read_to_string(path).ok()?.trim().parse::<usize>().ok();
-        let limits = ["/proc/sys/fs/inotify/max_user_watches", "/proc/sys/user/max_inotify_watches"];
+        let read_limit = |path| {
+            std::fs::read_to_string(path)
+                .ok()?
+                .trim()
+                .parse::<usize>()
+                .ok()
+        };
+        let limits = [
+            "/proc/sys/fs/inotify/max_user_watches",
+            "/proc/sys/user/max_inotify_watches",
+        ];
         Some(Self {
             limit: limits.into_iter().filter_map(read_limit).min()? / 4,
             queue: inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok()?,
@@ -72,7 +81,12 @@ impl Watcher {
     }
 
     /// Returns the directory's current quiet stretch, or `None` if it cannot be watched.
-    pub fn watch(&mut self, node: &Arc<Node>, place: &Place, identity: (u64, u64)) -> Option<Quiet> {
+    pub fn watch(
+        &mut self,
+        node: &Arc<Node>,
+        place: &Place,
+        identity: (u64, u64),
+    ) -> Option<Quiet> {
         let mut state = node.state.lock();
         if state.identity != Some(identity) {
             return None;
@@ -84,17 +98,26 @@ impl Watcher {
         if self.is_full {
             return None;
         }
-        let open_directory = format!("/proc/self/fd/{}", place.directory().ok()?.as_fd().as_raw_fd());
+        let open_directory = format!(
+            "/proc/self/fd/{}",
+            place.directory().ok()?.as_fd().as_raw_fd()
+        );
         let added = inotify::add_watch(&self.queue, open_directory, CHANGES);
         self.is_full = added == Err(Errno::NOSPC);
-        let replaced = self.watches.insert(added.ok()?, (Arc::downgrade(node), place.real()));
+        let replaced = self
+            .watches
+            .insert(added.ok()?, (Arc::downgrade(node), place.real()));
         let quiet = *state.quiet.insert(Quiet::begin());
         // Until now nothing has reported what happened to the subdirectories' names.
-        state.children.values().for_each(|child| disturb(&mut child.state.lock()));
+        state
+            .children
+            .values()
+            .for_each(|child| disturb(&mut child.state.lock()));
         drop(state);
         // A directory has one watch, however many paths have led to it.
-        if let Some(other) =
-            replaced.and_then(|(other, _)| other.upgrade()).filter(|other| !Arc::ptr_eq(other, node))
+        if let Some(other) = replaced
+            .and_then(|(other, _)| other.upgrade())
+            .filter(|other| !Arc::ptr_eq(other, node))
         {
             other.state.lock().quiet = None;
         }
@@ -115,11 +138,15 @@ impl Watcher {
             is_whole &= !event.events().contains(ReadFlags::QUEUE_OVERFLOW);
             let (watch, name) = (
                 self.watches.get(&event.wd()),
-                event.file_name().map(|name| OsStr::from_bytes(name.to_bytes())),
+                event
+                    .file_name()
+                    .map(|name| OsStr::from_bytes(name.to_bytes())),
             );
             // A new hard link changes a file whose own directory hears nothing of it.
             if is_whole
-                && event.events().intersects(ReadFlags::CREATE | ReadFlags::MOVED_TO)
+                && event
+                    .events()
+                    .intersects(ReadFlags::CREATE | ReadFlags::MOVED_TO)
                 && let Some(((_, directory), name)) = watch.zip(name)
             {
                 let added = directory.join(name).symlink_metadata();

@@ -1,10 +1,18 @@
 use super::{Found, Language, Site, child_of_kind};
 
-pub const CSHARP: Language = Language::new("C#", &[".cs", ".csx"], tree_sitter_c_sharp::LANGUAGE, recognise);
+pub const CSHARP: Language = Language::new(
+    "C#",
+    &[".cs", ".csx"],
+    tree_sitter_c_sharp::LANGUAGE,
+    recognise,
+);
 
 fn recognise(site: &Site) -> Option<Found> {
     let property = |name| {
-        Some(site.symbol_named(name, "property")?.with_body(site.field("accessors").or(site.field("value"))))
+        Some(
+            site.symbol_named(name, "property")?
+                .with_body(site.field("accessors").or(site.field("value"))),
+        )
     };
     match site.node.kind() {
         "namespace_declaration" => site.symbol("module"),
@@ -29,16 +37,24 @@ fn recognise(site: &Site) -> Option<Found> {
 
 fn operator(site: &Site, field: &str) -> Option<Found> {
     let sign = site.field(field)?;
-    Some(site.symbol_named(sign, "method")?.renamed(&[b"operator ", site.bytes(sign)].concat()))
+    Some(
+        site.symbol_named(sign, "method")?
+            .renamed(&[b"operator ", site.bytes(sign)].concat()),
+    )
 }
 
 fn constant(site: &Site) -> Option<Found> {
     let has = |modifier: &[u8]| {
-        site.node.children(&mut site.node.walk()).any(|child| site.bytes(child) == modifier)
+        site.node
+            .children(&mut site.node.walk())
+            .any(|child| site.bytes(child) == modifier)
     };
     if !(has(b"const") || has(b"static") && has(b"readonly")) {
         return None;
     }
-    let declarator = child_of_kind(child_of_kind(site.node, "variable_declaration")?, "variable_declarator")?;
+    let declarator = child_of_kind(
+        child_of_kind(site.node, "variable_declaration")?,
+        "variable_declarator",
+    )?;
     site.symbol_named(declarator.child_by_field_name("name")?, "constant")
 }

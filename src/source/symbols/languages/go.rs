@@ -24,7 +24,10 @@ fn recognise(site: &Site) -> Option<Found> {
 }
 
 fn closure(site: &Site) -> Option<Found> {
-    let function = site.field("right")?.named_child(0).filter(|value| value.kind() == "func_literal")?;
+    let function = site
+        .field("right")?
+        .named_child(0)
+        .filter(|value| value.kind() == "func_literal")?;
     let found = site.symbol_named(site.field("left")?.named_child(0)?, "function")?;
     Some(found.with_body(function.child_by_field_name("body")))
 }

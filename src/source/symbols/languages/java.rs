@@ -23,5 +23,8 @@ fn recognise(site: &Site) -> Option<Found> {
 }
 
 fn constant(site: &Site) -> Option<Found> {
-    site.symbol_named(site.field("declarator")?.child_by_field_name("name")?, "constant")
+    site.symbol_named(
+        site.field("declarator")?.child_by_field_name("name")?,
+        "constant",
+    )
 }

@@ -27,8 +27,12 @@ pub const TYPESCRIPT: Language = Language {
     ..JAVASCRIPT
 };
 
-pub const TSX: Language =
-    Language { name: "TSX", files: &[".tsx"], grammar: tree_sitter_typescript::LANGUAGE_TSX, ..JAVASCRIPT };
+pub const TSX: Language = Language {
+    name: "TSX",
+    files: &[".tsx"],
+    grammar: tree_sitter_typescript::LANGUAGE_TSX,
+    ..JAVASCRIPT
+};
 
 const TEST_FUNCTIONS: [&[u8]; 5] = [b"describe", b"suite", b"context", b"it", b"test"];
 
@@ -37,17 +41,24 @@ fn recognise(site: &Site) -> Option<Found> {
         "function_declaration" | "generator_function_declaration" | "function_signature" => {
             site.symbol_or_prototype("function")
         }
-        "method_definition" | "method_signature" | "abstract_method_signature" => {
-            Some(member(site, site.field("name")?, "method")?.defined_if(site.field("body").is_some()))
-        }
+        "method_definition" | "method_signature" | "abstract_method_signature" => Some(
+            member(site, site.field("name")?, "method")?.defined_if(site.field("body").is_some()),
+        ),
         "class_declaration" | "abstract_class_declaration" => site.symbol("class"),
         "interface_declaration" => site.symbol("interface"),
         "enum_declaration" => site.symbol("enum"),
         "type_alias_declaration" => site.symbol("type"),
         "internal_module" | "module" => member(site, site.field("name")?, "module"),
         "variable_declarator" => variable(site),
-        "public_field_definition" => bound(site, site.field("name")?, site.field("value")?, "method"),
-        "field_definition" => bound(site, site.field("property")?, site.field("value")?, "method"),
+        "public_field_definition" => {
+            bound(site, site.field("name")?, site.field("value")?, "method")
+        }
+        "field_definition" => bound(
+            site,
+            site.field("property")?,
+            site.field("value")?,
+            "method",
+        ),
         "pair" => bound(site, site.field("key")?, site.field("value")?, "method"),
         "assignment_expression" => assignment(site),
         "export_statement" => default_export(site),
@@ -58,25 +69,44 @@ fn recognise(site: &Site) -> Option<Found> {
 }
 
 fn is_function(node: Node) -> bool {
-    matches!(node.kind(), "arrow_function" | "function_expression" | "generator_function")
+    matches!(
+        node.kind(),
+        "arrow_function" | "function_expression" | "generator_function"
+    )
 }
 
 /// A symbol whose name may be in quotes.
 fn member(site: &Site, name: Node, kind: &'static str) -> Option<Found> {
-    site.symbol_named(if name.kind() == "string" { name.named_child(0)? } else { name }, kind)
+    site.symbol_named(
+        if name.kind() == "string" {
+            name.named_child(0)?
+        } else {
+            name
+        },
+        kind,
+    )
 }
 
 /// A function or class that takes its name from what it is bound to.
 fn bound(site: &Site, name: Node, mut value: Node, function_kind: &'static str) -> Option<Found> {
-    while matches!(value.kind(), "parenthesized_expression" | "as_expression" | "satisfies_expression") {
+    while matches!(
+        value.kind(),
+        "parenthesized_expression" | "as_expression" | "satisfies_expression"
+    ) {
         value = value.named_child(0)?;
     }
-    let kind = if value.kind() == "class" { "class" } else { is_function(value).then_some(function_kind)? };
+    let kind = if value.kind() == "class" {
+        "class"
+    } else {
+        is_function(value).then_some(function_kind)?
+    };
     Some(member(site, name, kind)?.with_body(value.child_by_field_name("body")))
 }
 
 fn variable(site: &Site) -> Option<Found> {
-    let name = site.field("name").filter(|name| name.kind() == "identifier")?;
+    let name = site
+        .field("name")
+        .filter(|name| name.kind() == "identifier")?;
     let value = site.field("value");
     if let Some(found) = value.and_then(|value| bound(site, name, value, "function")) {
         return Some(found);
@@ -84,9 +114,10 @@ fn variable(site: &Site) -> Option<Found> {
     if let Some(function) = value.and_then(|value| wrapped_function(site, value)) {
         return bound(site, name, function, "function");
     }
-    let is_top_level =
-        matches!(site.ancestor_kind(2), "program" | "export_statement" | "ambient_declaration")
-            || site.scope == Some("module");
+    let is_top_level = matches!(
+        site.ancestor_kind(2),
+        "program" | "export_statement" | "ambient_declaration"
+    ) || site.scope == Some("module");
     let is_import = value.is_some_and(|value| site.bytes(value).starts_with(b"require("));
     let is_constant = site.bytes(*site.ancestors.last()?).starts_with(b"const");
     let kind = if is_constant { "constant" } else { "variable" };
@@ -97,7 +128,8 @@ fn variable(site: &Site) -> Option<Found> {
 fn wrapped_function<'a>(site: &Site, call: Node<'a>) -> Option<Node<'a>> {
     let callee = site.bytes(last_property(call.child_by_field_name("function")?));
     let argument = call.child_by_field_name("arguments")?.named_child(0)?;
-    (matches!(callee, b"useCallback" | b"memo" | b"forwardRef") && is_function(argument)).then_some(argument)
+    (matches!(callee, b"useCallback" | b"memo" | b"forwardRef") && is_function(argument))
+        .then_some(argument)
 }
 
 /// `close` in `File.prototype.close`.
@@ -107,9 +139,17 @@ fn last_property(node: Node) -> Node {
 
 fn assignment(site: &Site) -> Option<Found> {
     let (target, value) = (site.field("left")?, site.field("right")?);
-    let owner = target.child_by_field_name("object").map(|object| site.bytes(last_property(object)));
-    let kind = if matches!(owner, Some(b"prototype" | b"this")) { "method" } else { "function" };
-    let own_name = value.child_by_field_name("name").filter(|_| site.bytes(target) == b"module.exports");
+    let owner = target
+        .child_by_field_name("object")
+        .map(|object| site.bytes(last_property(object)));
+    let kind = if matches!(owner, Some(b"prototype" | b"this")) {
+        "method"
+    } else {
+        "function"
+    };
+    let own_name = value
+        .child_by_field_name("name")
+        .filter(|_| site.bytes(target) == b"module.exports");
     bound(site, own_name.unwrap_or(last_property(target)), value, kind)
 }
 
@@ -128,7 +168,12 @@ fn named_expression(site: &Site) -> Option<Found> {
             | "field_definition"
             | "public_field_definition"
     );
-    site.symbol(if site.node.kind() == "class" { "class" } else { "function" }).filter(|_| !is_bound)
+    site.symbol(if site.node.kind() == "class" {
+        "class"
+    } else {
+        "function"
+    })
+    .filter(|_| !is_bound)
 }
 
 /// `it("title", () => {})`, also as `it.only(…)` and `it.each(rows)(…)`.
@@ -139,8 +184,14 @@ fn test(site: &Site) -> Option<Found> {
         return None;
     }
     let arguments = site.field("arguments")?;
-    let title =
-        arguments.named_child(0).filter(|title| matches!(title.kind(), "string" | "template_string"))?;
-    let callback = arguments.named_children(&mut arguments.walk()).find(|&argument| is_function(argument))?;
-    Some(site.test(title)?.with_body(callback.child_by_field_name("body")))
+    let title = arguments
+        .named_child(0)
+        .filter(|title| matches!(title.kind(), "string" | "template_string"))?;
+    let callback = arguments
+        .named_children(&mut arguments.walk())
+        .find(|&argument| is_function(argument))?;
+    Some(
+        site.test(title)?
+            .with_body(callback.child_by_field_name("body")),
+    )
 }

@@ -50,7 +50,15 @@ impl Language {
         grammar: LanguageFn,
         recognise: fn(&Site) -> Option<Found>,
     ) -> Self {
-        Self { name, files, grammar, recognise, wrappers: &[], simplify: None, embedded: None }
+        Self {
+            name,
+            files,
+            grammar,
+            recognise,
+            wrappers: &[],
+            simplify: None,
+            embedded: None,
+        }
     }
 }
 
@@ -72,5 +80,10 @@ pub static ALL: [Language; 12] = [
 pub fn of(path: &Path) -> Option<&'static Language> {
     let name = path.file_name()?.to_string_lossy();
     let suffix = &name[name.rfind('.').unwrap_or(0)..];
-    ALL.iter().find(|language| language.files.iter().any(|file| file.eq_ignore_ascii_case(suffix)))
+    ALL.iter().find(|language| {
+        language
+            .files
+            .iter()
+            .any(|file| file.eq_ignore_ascii_case(suffix))
+    })
 }

@@ -2,7 +2,12 @@ use super::{Found, Language, Site};
 
 pub const PHP: Language = Language {
     wrappers: &["const_declaration"],
-    ..Language::new("PHP", &[".php", ".phtml"], tree_sitter_php::LANGUAGE_PHP, recognise)
+    ..Language::new(
+        "PHP",
+        &[".php", ".phtml"],
+        tree_sitter_php::LANGUAGE_PHP,
+        recognise,
+    )
 };
 
 fn recognise(site: &Site) -> Option<Found> {

@@ -9,13 +9,18 @@ pub const RUST: Language = Language {
 
 fn recognise(site: &Site) -> Option<Found> {
     match site.node.kind() {
-        "function_item" | "function_signature_item" => site.symbol_or_prototype(site.function_or_method()),
+        "function_item" | "function_signature_item" => {
+            site.symbol_or_prototype(site.function_or_method())
+        }
         "struct_item" => site.symbol("struct"),
         "union_item" => site.symbol("union"),
         "enum_item" => site.symbol("enum"),
         "trait_item" => site.symbol("trait"),
         "type_item" => site.symbol("type"),
-        "impl_item" => Some(site.symbol_named(bare_type(site.field("type")?), "impl")?.defined_if(false)),
+        "impl_item" => Some(
+            site.symbol_named(bare_type(site.field("type")?), "impl")?
+                .defined_if(false),
+        ),
         "mod_item" => site.symbol_or_prototype("module"),
         "macro_definition" => site.symbol("macro"),
         "const_item" => site.symbol("constant"),
@@ -41,7 +46,9 @@ fn macro_items(site: &Site) -> Option<Range> {
 
 /// `Stack` in `&'a mut crate::Stack<T>`.
 fn bare_type(mut node: Node) -> Node {
-    while let Some(inner) = ["type", "name", "trait"].iter().find_map(|field| node.child_by_field_name(field))
+    while let Some(inner) = ["type", "name", "trait"]
+        .iter()
+        .find_map(|field| node.child_by_field_name(field))
     {
         node = inner;
     }

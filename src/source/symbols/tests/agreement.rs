@@ -68,11 +68,18 @@ fn compare(path: &Path, language: &str, tally: &mut Tally) {
         report(*lines.start(), "error");
     }
     let budget = Budget::new(&control);
-    let tags =
-        ctags::installed(&budget).unwrap().tags(&as_ctags_knows_it(path), &text, &budget).unwrap_or_default();
-    let is_named =
-        |tag: &&Tag| !tag.name.starts_with("__anon") && !tag.name.to_lowercase().starts_with("anonymous");
-    for tag in tags.iter().filter(is_named).filter(|tag| is_compared(&tag.kind, language)) {
+    let tags = ctags::installed(&budget)
+        .unwrap()
+        .tags(&as_ctags_knows_it(path), &text, &budget)
+        .unwrap_or_default();
+    let is_named = |tag: &&Tag| {
+        !tag.name.starts_with("__anon") && !tag.name.to_lowercase().starts_with("anonymous")
+    };
+    for tag in tags
+        .iter()
+        .filter(is_named)
+        .filter(|tag| is_compared(&tag.kind, language))
+    {
         tally.tags += 1;
         let Some(symbol) = parsed.symbols.iter().find(|symbol| is_same(tag, symbol)) else {
             report(tag.line, &format!("missing {} {}", tag.kind, tag.name));
@@ -84,15 +91,23 @@ fn compare(path: &Path, language: &str, tally: &mut Tally) {
         if end == symbol.end_line {
             tally.same_end += 1;
         } else {
-            report(tag.line, &format!("end {} at {}, not {end}", tag.name, symbol.end_line));
+            report(
+                tag.line,
+                &format!("end {} at {}, not {end}", tag.name, symbol.end_line),
+            );
         }
     }
-    for symbol in
-        parsed.symbols.iter().filter(|symbol| symbol.is_definition && is_compared(&symbol.kind, language))
+    for symbol in parsed
+        .symbols
+        .iter()
+        .filter(|symbol| symbol.is_definition && is_compared(&symbol.kind, language))
     {
         if !tags.iter().any(|tag| is_same(tag, symbol)) {
             tally.only_ours += 1;
-            report(symbol.name_line, &format!("extra {} {}", symbol.kind, symbol.name));
+            report(
+                symbol.name_line,
+                &format!("extra {} {}", symbol.kind, symbol.name),
+            );
         }
     }
 }
@@ -101,10 +116,20 @@ fn compare(path: &Path, language: &str, tally: &mut Tally) {
 #[ignore = "needs SYMBOL_SAMPLE, a file that lists source files"]
 fn agreement_with_ctags() {
     let mut tallies = BTreeMap::<_, Tally>::new();
-    for path in fs::read_to_string(env::var("SYMBOL_SAMPLE").unwrap()).unwrap().lines().map(Path::new) {
+    for path in fs::read_to_string(env::var("SYMBOL_SAMPLE").unwrap())
+        .unwrap()
+        .lines()
+        .map(Path::new)
+    {
         let language = languages::of(path).unwrap().name;
         compare(path, language, tallies.entry(language).or_default());
     }
-    tallies.iter().for_each(|(language, tally)| println!("{language}: {tally:?}"));
-    assert!(tallies.values().all(|tally| tally.same_end * 100 >= tally.with_end * 98));
+    tallies
+        .iter()
+        .for_each(|(language, tally)| println!("{language}: {tally:?}"));
+    assert!(
+        tallies
+            .values()
+            .all(|tally| tally.same_end * 100 >= tally.with_end * 98)
+    );
 }

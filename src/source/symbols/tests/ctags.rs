@@ -8,19 +8,32 @@ use crate::control::Control;
 
 #[test]
 fn reports_the_installed_version() {
-    assert!(ctags_version().unwrap().starts_with(|first: char| first.is_ascii_digit()));
+    assert!(
+        ctags_version()
+            .unwrap()
+            .starts_with(|first: char| first.is_ascii_digit())
+    );
 }
 
 #[test]
 fn a_file_name_is_never_an_option_or_a_command() {
     for name in ["--version.md", "$(exit 1); a b.md", "no/such/folder/ü.md"] {
-        assert_eq!(parse(name, b"# Title\n\nText\n").symbols[0].name, "Title", "{name}");
+        assert_eq!(
+            parse(name, b"# Title\n\nText\n").symbols[0].name,
+            "Title",
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn a_file_that_is_ctags_configuration_is_not_obeyed() {
-    let outline = outline(Path::new(".ctags"), b"--no-such-option\n", &Control::default()).unwrap();
+    let outline = outline(
+        Path::new(".ctags"),
+        b"--no-such-option\n",
+        &Control::default(),
+    )
+    .unwrap();
     assert!(matches!(outline, Outline::NoProvider), "{outline:?}");
 }
 
@@ -28,7 +41,10 @@ fn a_file_that_is_ctags_configuration_is_not_obeyed() {
 fn without_end_lines_there_is_no_provider() {
     for (name, text) in [("notes.unknown", "text\n"), ("boot.asm", "start:\n  nop\n")] {
         let outline = outline(Path::new(name), text.as_bytes(), &Control::default()).unwrap();
-        assert!(matches!(outline, Outline::NoProvider), "{name}: {outline:?}");
+        assert!(
+            matches!(outline, Outline::NoProvider),
+            "{name}: {outline:?}"
+        );
     }
 }
 
@@ -56,15 +72,25 @@ mod stand_ins {
         let to_root = "../".repeat(env::current_dir().unwrap().components().count());
         let relative = Path::new(&to_root).join(folder.path().strip_prefix("/").unwrap());
         assert!(relative.join("ctags").is_file());
-        assert_eq!(ctags::candidates(&env::join_paths([&relative, folder.path()]).unwrap()), [program]);
+        assert_eq!(
+            ctags::candidates(&env::join_paths([&relative, folder.path()]).unwrap()),
+            [program]
+        );
     }
 
     #[test]
     fn another_ctags_or_an_endless_one_is_not_used() {
         let folder = tempfile::tempdir().unwrap();
-        for script in ["echo Exuberant Ctags 5.8, +json", "echo Universal Ctags 6.0.0, +regex", "exec yes"] {
+        for script in [
+            "echo Exuberant Ctags 5.8, +json",
+            "echo Universal Ctags 6.0.0, +regex",
+            "exec yes",
+        ] {
             let program = program(folder.path(), script);
-            assert!(ctags::Ctags::probe(&program, &Budget::new(&Control::default())).is_none(), "{script}");
+            assert!(
+                ctags::Ctags::probe(&program, &Budget::new(&Control::default())).is_none(),
+                "{script}"
+            );
         }
     }
 
@@ -72,7 +98,10 @@ mod stand_ins {
     fn an_abort_kills_and_awaits_the_program() {
         let folder = tempfile::tempdir().unwrap();
         let pid_file = folder.path().join("pid");
-        let program = program(folder.path(), &format!("echo $$ > '{}'; exec sleep 600", pid_file.display()));
+        let program = program(
+            folder.path(),
+            &format!("echo $$ > '{}'; exec sleep 600", pid_file.display()),
+        );
         let pid = || fs::read_to_string(&pid_file).ok()?.trim().parse().ok();
         let control = Control::default();
         thread::scope(|scope| {
@@ -88,6 +117,9 @@ mod stand_ins {
             control.fail(Code::Aborted.because("stop"));
         });
         let pid = rustix::process::Pid::from_raw(pid().unwrap()).unwrap();
-        assert_eq!(rustix::process::test_kill_process(pid), Err(rustix::io::Errno::SRCH));
+        assert_eq!(
+            rustix::process::test_kill_process(pid),
+            Err(rustix::io::Errno::SRCH)
+        );
     }
 }

@@ -19,9 +19,19 @@ const C_TOKENS: &str = "{|}|(|)|()|;|<|>|[|=|:|::|,|*|~|\n|\n\n|\\\n|\"|/*|a|int
 fn assert_in_order(name: &str, text: &[u8]) {
     let line_count = text.split(|&byte| byte == b'\n').count();
     for symbol in parse(name, text).symbols {
-        let lines = [1, symbol.doc_line, symbol.start_line, symbol.name_line, symbol.end_line, line_count];
+        let lines = [
+            1,
+            symbol.doc_line,
+            symbol.start_line,
+            symbol.name_line,
+            symbol.end_line,
+            line_count,
+        ];
         assert!(lines.is_sorted(), "{symbol:?}");
-        assert!((symbol.start_line..=symbol.end_line).contains(&symbol.signature_end_line), "{symbol:?}");
+        assert!(
+            (symbol.start_line..=symbol.end_line).contains(&symbol.signature_end_line),
+            "{symbol:?}"
+        );
     }
 }
 
@@ -47,9 +57,17 @@ proptest! {
 #[test]
 fn deep_nesting_overflows_no_stack() {
     let depth = 3000;
-    for (name, opener) in [("a.js", "function f() {\n"), ("a.rs", "mod m {\n"), ("a.cc", "struct s {\n")] {
+    for (name, opener) in [
+        ("a.js", "function f() {\n"),
+        ("a.rs", "mod m {\n"),
+        ("a.cc", "struct s {\n"),
+    ] {
         let text = opener.repeat(depth) + &"};\n".repeat(depth);
-        assert_eq!(parse(name, text.as_bytes()).symbols.last().unwrap().depth, depth - 1, "{name}");
+        assert_eq!(
+            parse(name, text.as_bytes()).symbols.last().unwrap().depth,
+            depth - 1,
+            "{name}"
+        );
     }
     let macros = "m! { fn f() {} ".repeat(depth) + &"}".repeat(depth);
     assert_eq!(parse("a.rs", macros.as_bytes()).symbols.len(), 3);
@@ -57,7 +75,9 @@ fn deep_nesting_overflows_no_stack() {
 
 #[test]
 fn text_beyond_a_limit_is_a_parse_error() {
-    let deep_python = (0..1500).map(|depth| " ".repeat(depth) + "if f\"{a}\":\n").collect();
+    let deep_python = (0..1500)
+        .map(|depth| " ".repeat(depth) + "if f\"{a}\":\n")
+        .collect();
     let cases = [
         ("too_many_steps.js", "a;".repeat(5 << 19)),
         ("open_angles.java", "a<".repeat(30_000)),
@@ -73,9 +93,11 @@ fn text_beyond_a_limit_is_a_parse_error() {
 
 #[test]
 fn heredocs_that_overrun_the_ruby_scanner_do_not_end_the_process() {
-    for heredocs in
-        [format!("<<{}", "A".repeat(256)), format!("<<'{}'", "A ".repeat(150)), "<<AAAAAAA,".repeat(400)]
-    {
+    for heredocs in [
+        format!("<<{}", "A".repeat(256)),
+        format!("<<'{}'", "A ".repeat(150)),
+        "<<AAAAAAA,".repeat(400),
+    ] {
         let text = format!("def first\nend\n\nputs({heredocs})\n");
         assert_eq!(parse("a.rb", text.as_bytes()).symbols[0].name, "first");
     }
@@ -92,6 +114,11 @@ fn an_aborted_call_fails() {
     let control = Control::default();
     control.fail(Code::Aborted.because("stop"));
     for name in ["a.rs", "a.c", "a.md"] {
-        assert_eq!(outline(Path::new(name), b"text", &control).unwrap_err().code, Code::Aborted);
+        assert_eq!(
+            outline(Path::new(name), b"text", &control)
+                .unwrap_err()
+                .code,
+            Code::Aborted
+        );
     }
 }

@@ -12,7 +12,9 @@ use super::{Outline, Parsed, outline};
 use crate::control::Control;
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("src/source/symbols/fixtures").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("src/source/symbols/fixtures")
+        .join(name)
 }
 
 fn parse(name: &str, text: &[u8]) -> Parsed {
@@ -33,9 +35,19 @@ fn describe(parsed: &Parsed, line_count: usize) -> String {
             symbol.signature_end_line,
             symbol.end_line,
         ];
-        let note = if symbol.is_definition { "" } else { " (no definition)" };
-        writeln!(text, "{}{} {} {lines:?}{note}", "  ".repeat(symbol.depth), symbol.kind, symbol.name)
-            .unwrap();
+        let note = if symbol.is_definition {
+            ""
+        } else {
+            " (no definition)"
+        };
+        writeln!(
+            text,
+            "{}{} {} {lines:?}{note}",
+            "  ".repeat(symbol.depth),
+            symbol.kind,
+            symbol.name
+        )
+        .unwrap();
     }
     let answer = |line| match parsed.enclosing(line) {
         Some(symbol) => Some(symbol.name.as_str()),
@@ -43,7 +55,14 @@ fn describe(parsed: &Parsed, line_count: usize) -> String {
     };
     let answers: Vec<_> = (1..=line_count).map(|line| (line, answer(line))).collect();
     let runs = answers.chunk_by(|a, b| a.1 == b.1);
-    let runs = runs.filter_map(|run| Some(format!("{}-{} {}", run[0].0, run[run.len() - 1].0, run[0].1?)));
+    let runs = runs.filter_map(|run| {
+        Some(format!(
+            "{}-{} {}",
+            run[0].0,
+            run[run.len() - 1].0,
+            run[0].1?
+        ))
+    });
     text + "\n" + &runs.collect::<Vec<_>>().join("; ") + "\n"
 }
 
@@ -57,7 +76,11 @@ fn check(name: &str) {
     }
     let expected = fs::read_to_string(expected).unwrap().replace("\r\n", "\n");
     assert_eq!(actual(&text), expected, "{name}");
-    assert_eq!(actual(&text.replace("\n", "\r\n")), expected, "{name} with CRLF");
+    assert_eq!(
+        actual(&text.replace("\n", "\r\n")),
+        expected,
+        "{name} with CRLF"
+    );
 }
 
 const SOUND: [&str; 12] = [
@@ -82,7 +105,15 @@ fn every_language_gives_its_symbols() {
 
 #[test]
 fn a_syntax_error_costs_only_the_symbols_that_it_puts_in_doubt() {
-    ["unclosed.rs", "unclosed.c", "overclosed.c", "unclosed.py", "typo.ts"].into_iter().for_each(check);
+    [
+        "unclosed.rs",
+        "unclosed.c",
+        "overclosed.c",
+        "unclosed.py",
+        "typo.ts",
+    ]
+    .into_iter()
+    .for_each(check);
 }
 
 #[test]
@@ -93,7 +124,10 @@ fn other_languages_go_to_ctags() {
 #[test]
 fn invalid_utf8_moves_no_line() {
     for name in ["a.c", "a.java"] {
-        let parsed = parse(name, b"// caf\xe9\r\xff\nclass A {\n  char *s = \"\xe9\";\n};\n");
+        let parsed = parse(
+            name,
+            b"// caf\xe9\r\xff\nclass A {\n  char *s = \"\xe9\";\n};\n",
+        );
         assert_eq!(describe(&parsed, 4), "class A [1, 2, 2, 2, 4]\n\n1-4 A\n");
     }
 }

@@ -25,9 +25,21 @@ impl<'a> Code<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         let mut branches = Branches::default();
         tokens(text).for_each(|token| branches.read(token));
-        let Branches { kept: tokens, directives, dropped, .. } = branches;
+        let Branches {
+            kept: tokens,
+            directives,
+            dropped,
+            ..
+        } = branches;
         let (closers, has_balanced_braces) = pair_brackets(&tokens);
-        Self { text, tokens, closers, has_balanced_braces, directives, dropped }
+        Self {
+            text,
+            tokens,
+            closers,
+            has_balanced_braces,
+            directives,
+            dropped,
+        }
     }
 
     pub fn is(&self, index: usize, text: &str) -> bool {
@@ -47,7 +59,10 @@ struct Branches<'a> {
 
 impl<'a> Branches<'a> {
     fn read(&mut self, token: Token<'a>) {
-        let is_dropping = self.open.last().is_some_and(|conditional| conditional.is_dropping);
+        let is_dropping = self
+            .open
+            .last()
+            .is_some_and(|conditional| conditional.is_dropping);
         if token.class != Class::Directive {
             if is_dropping {
                 return self.dropped.push(token);
@@ -75,11 +90,18 @@ impl<'a> Branches<'a> {
     }
 
     fn end_branch(&mut self) {
-        let Some(conditional) = self.open.last_mut() else { return };
+        let Some(conditional) = self.open.last_mut() else {
+            return;
+        };
         let is_balanced = self.nesting == conditional.nesting;
-        let is_whole = is_balanced && self.kept.last().is_some_and(|last| matches!(last.text, b";" | b"}"));
+        let is_whole = is_balanced
+            && self
+                .kept
+                .last()
+                .is_some_and(|last| matches!(last.text, b";" | b"}"));
         if std::mem::take(&mut conditional.is_disabled) && !is_whole {
-            self.dropped.extend(self.kept.drain(conditional.first_token..));
+            self.dropped
+                .extend(self.kept.drain(conditional.first_token..));
             self.nesting = conditional.nesting;
         } else if !is_balanced {
             conditional.is_dropping = true;

@@ -22,7 +22,12 @@ pub struct Head<'a> {
 impl<'a> Head<'a> {
     /// Reads to a semicolon or the brace of a block, or past a label or a macro that stands alone.
     pub fn read(code: &'a Code<'a>, first: usize) -> Self {
-        let mut head = Self { code, parts: Vec::new(), first, end: first };
+        let mut head = Self {
+            code,
+            parts: Vec::new(),
+            first,
+            end: first,
+        };
         let (mut has_value, mut has_initialisers) = (false, None);
         while head.end < code.tokens.len() && !head.stands_alone() {
             let mut part = Part::at(code, head.end);
@@ -31,7 +36,9 @@ impl<'a> Head<'a> {
                 b"{" => {
                     let initialises = |name: &Part| name.is_name && has_initialisers == Some(true);
                     let is_value = has_value || head.parts.last().is_some_and(initialises);
-                    let Some(closer) = code.closers[head.end].filter(|_| is_value) else { break };
+                    let Some(closer) = code.closers[head.end].filter(|_| is_value) else {
+                        break;
+                    };
                     part.last = closer;
                 }
                 b"=" => has_value = true,
@@ -68,22 +75,34 @@ impl<'a> Head<'a> {
 
     /// Whether the part is a name followed by arguments, not by the `(*pointer)` of a declarator.
     pub fn is_call(&self, index: usize) -> bool {
-        let Some([name, group]) = self.parts.get(index..index + 2) else { return false };
+        let Some([name, group]) = self.parts.get(index..index + 2) else {
+            return false;
+        };
         let is_pointer = || {
-            self.inside(group).iter().take(2).any(|token| token.is_in("* & ^"))
-                && self.parts.get(index + 2).is_some_and(|next| next.token.is_in("( ["))
+            self.inside(group)
+                .iter()
+                .take(2)
+                .any(|token| token.is_in("* & ^"))
+                && self
+                    .parts
+                    .get(index + 2)
+                    .is_some_and(|next| next.token.is_in("( ["))
         };
         name.is_name && !name.is_built_in_type() && group.token.is("(") && !is_pointer()
     }
 
     pub fn inside(&self, group: &Part) -> &'a [Token<'a>] {
-        self.code.tokens.get(group.first + 1..group.last).unwrap_or_default()
+        self.code
+            .tokens
+            .get(group.first + 1..group.last)
+            .unwrap_or_default()
     }
 
     /// Which call is the function's name and parameters. The others are macros.
     pub fn function_name(&self) -> Option<usize> {
-        let calls = (0..self.declarator().len())
-            .filter(|&index| self.is_call(index) && !self.parts[index].token.is_in(NEVER_FUNCTIONS));
+        let calls = (0..self.declarator().len()).filter(|&index| {
+            self.is_call(index) && !self.parts[index].token.is_in(NEVER_FUNCTIONS)
+        });
         calls.rev().max_by_key(|&index| {
             let follows_type = index > 0 && !self.parts[index - 1].token.is("(");
             2 * usize::from(!self.parts[index].looks_like_macro())
@@ -98,7 +117,10 @@ impl<'a> Head<'a> {
         let declares = |pair: &[Token]| {
             pair[0].class == Class::Word && (pair[1].class == Class::Word || pair[1].is_in("* &"))
         };
-        inside.first().is_none_or(|first| first.is_in(BUILT_IN_TYPES)) || inside.windows(2).any(declares)
+        inside
+            .first()
+            .is_none_or(|first| first.is_in(BUILT_IN_TYPES))
+            || inside.windows(2).any(declares)
     }
 
     /// The `struct` or the like whose body follows this head.
@@ -109,7 +131,9 @@ impl<'a> Head<'a> {
         let is_function = self.function_name().is_some_and(|name| {
             name > key + 1 && (self.has_parameters(name) || !self.parts[name].looks_like_macro())
         });
-        let has_pointer = self.declarator()[key..].iter().any(|part| part.token.is_in("* &"));
+        let has_pointer = self.declarator()[key..]
+            .iter()
+            .any(|part| part.token.is_in("* &"));
         (!is_function && !has_pointer).then_some(key)
     }
 }

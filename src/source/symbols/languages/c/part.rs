@@ -25,7 +25,12 @@ impl<'a> Part<'a> {
         let token = code.tokens[first];
         let name_end = name_end(code, first);
         let group_end = code.closers[first].filter(|_| !token.is("{"));
-        Self { token, first, last: name_end.or(group_end).unwrap_or(first), is_name: name_end.is_some() }
+        Self {
+            token,
+            first,
+            last: name_end.or(group_end).unwrap_or(first),
+            is_name: name_end.is_some(),
+        }
     }
 
     pub fn is_type_key(&self) -> bool {
@@ -41,7 +46,9 @@ impl<'a> Part<'a> {
     }
 
     pub fn is_capitals(&self) -> bool {
-        self.is_name && self.first == self.last && !self.token.text.iter().any(u8::is_ascii_lowercase)
+        self.is_name
+            && self.first == self.last
+            && !self.token.text.iter().any(u8::is_ascii_lowercase)
     }
 
     pub fn looks_like_macro(&self) -> bool {
@@ -53,7 +60,13 @@ fn name_end(code: &Code, first: usize) -> Option<usize> {
     let (mut at, mut last) = (first + usize::from(code.is(first, "::")), None);
     loop {
         at += usize::from(code.is(at, "~"));
-        let Some(word) = code.tokens.get(at).filter(|token| token.class == Class::Word) else { return last };
+        let Some(word) = code
+            .tokens
+            .get(at)
+            .filter(|token| token.class == Class::Word)
+        else {
+            return last;
+        };
         if word.is("operator")
             && let Some(parameters) = (at + 2..at + 16).find(|&index| code.is(index, "("))
             && !(at..parameters).any(|index| code.is(index, ";"))

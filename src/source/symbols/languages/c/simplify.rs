@@ -15,8 +15,13 @@ use crate::source::symbols::lines::Lines;
 pub fn simplify(text: &[u8], budget: &Budget) -> Option<Simplified> {
     let code = Code::new(text);
     let canvas = Canvas::new(&code);
-    let mut pass =
-        Pass { code: &code, lines: Lines::new(text), canvas, scopes: Vec::new(), errors: Vec::new() };
+    let mut pass = Pass {
+        code: &code,
+        lines: Lines::new(text),
+        canvas,
+        scopes: Vec::new(),
+        errors: Vec::new(),
+    };
     let mut at = 0;
     while at < code.tokens.len() {
         if budget.is_spent() {
@@ -27,7 +32,10 @@ pub fn simplify(text: &[u8], budget: &Budget) -> Option<Simplified> {
     if !pass.scopes.is_empty() {
         pass.errors.push(text.len()..text.len());
     }
-    Some(Simplified { text: pass.canvas.finish(), errors: pass.errors })
+    Some(Simplified {
+        text: pass.canvas.finish(),
+        errors: pass.errors,
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +61,11 @@ impl<'a> Pass<'a> {
         }
         let head = Head::read(self.code, first);
         let end = head.end;
-        if head.parts.iter().any(|part| part.token.is("(") && part.first == part.last) {
+        if head
+            .parts
+            .iter()
+            .any(|part| part.token.is("(") && part.first == part.last)
+        {
             self.give_up(first..end);
             end
         } else if self.code.is(end, "{") {
@@ -70,13 +82,16 @@ impl<'a> Pass<'a> {
     }
 
     fn is_in_type(&self) -> bool {
-        self.scopes.last().is_some_and(|&scope| scope != Scope::Namespace)
+        self.scopes
+            .last()
+            .is_some_and(|&scope| scope != Scope::Namespace)
     }
 
     fn block(&mut self, head: &Head) -> usize {
         let brace = head.end;
-        let is_linkage =
-            brace >= 2 && self.code.is(brace - 2, "extern") && !head.parts.iter().any(Part::is_type_key);
+        let is_linkage = brace >= 2
+            && self.code.is(brace - 2, "extern")
+            && !head.parts.iter().any(Part::is_type_key);
         if let Some(keyword) = head.position("namespace") {
             self.canvas.keep_only(head, &[keyword, keyword + 1]);
         } else if is_linkage {
@@ -93,14 +108,29 @@ impl<'a> Pass<'a> {
     fn open_type(&mut self, head: &Head, key: usize) -> usize {
         let brace = head.end;
         let names = (key + 1..head.declarator().len()).filter(|&index| {
-            head.parts[index].is_name && !head.parts[index].token.is("final") && !head.is_call(index)
+            head.parts[index].is_name
+                && !head.parts[index].token.is("final")
+                && !head.is_call(index)
         });
         let name = names.max_by_key(|&index| !head.parts[index].looks_like_macro());
-        let is_enum = head.parts[key.saturating_sub(1)..=key].iter().any(|part| part.token.is("enum"));
+        let is_enum = head.parts[key.saturating_sub(1)..=key]
+            .iter()
+            .any(|part| part.token.is("enum"));
         let typedef = head.position("typedef");
-        let kept = [head.position("template"), typedef, head.position("enum"), Some(key), name];
-        self.canvas.keep_only(head, &kept.into_iter().flatten().collect::<Vec<_>>());
-        self.scopes.push(if typedef.is_some() { Scope::Typedef } else { Scope::Type });
+        let kept = [
+            head.position("template"),
+            typedef,
+            head.position("enum"),
+            Some(key),
+            name,
+        ];
+        self.canvas
+            .keep_only(head, &kept.into_iter().flatten().collect::<Vec<_>>());
+        self.scopes.push(if typedef.is_some() {
+            Scope::Typedef
+        } else {
+            Scope::Type
+        });
         match self.code.closers[brace].filter(|_| is_enum) {
             Some(closer) => {
                 self.canvas.erase_around(brace..closer, [brace]);
@@ -131,7 +161,9 @@ impl<'a> Pass<'a> {
     }
 
     fn function(&mut self, head: &Head) -> usize {
-        let Head { first, end: brace, .. } = *head;
+        let Head {
+            first, end: brace, ..
+        } = *head;
         let closer = match self.end_of_body(first, brace) {
             Ok(closer) => closer,
             Err(next) => {
@@ -181,7 +213,8 @@ impl<'a> Pass<'a> {
     }
 
     fn give_up(&mut self, tokens: Range<usize>) {
-        self.errors.push(self.code.tokens[tokens.start].start..self.code.tokens[tokens.end - 1].end());
+        self.errors
+            .push(self.code.tokens[tokens.start].start..self.code.tokens[tokens.end - 1].end());
         self.canvas.erase(tokens);
     }
 

@@ -38,14 +38,20 @@ impl Statement {
         if let Some(name) = function.filter(|_| !is_typedef) {
             let has_type = head.parts[..name].iter().any(|part| !part.is_specifier());
             let is_prototype = (has_type || is_member) && !head.parts[name].is_capitals();
-            return (is_prototype && head.position("friend").is_none()).then_some(Self::Prototype { name });
+            return (is_prototype && head.position("friend").is_none())
+                .then_some(Self::Prototype { name });
         }
         if is_member && !is_typedef || head.position("namespace").is_some() {
             return None;
         }
         let tokens = pointer_name(head).map(|name| name..name + 1).or_else(|| {
-            let type_name = head.parts.iter().position(|part| !part.is_specifier() && !part.is_type_key())?;
-            let name = function.filter(|&name| name > type_name).or(declared_name(head, type_name + 1))?;
+            let type_name = head
+                .parts
+                .iter()
+                .position(|part| !part.is_specifier() && !part.is_type_key())?;
+            let name = function
+                .filter(|&name| name > type_name)
+                .or(declared_name(head, type_name + 1))?;
             Some(head.parts[name].first..head.parts[name].last + 1)
         })?;
         Some(Self::Variable { tokens })
@@ -55,10 +61,20 @@ impl Statement {
 /// The token `handler` in `void (*handler)(int)`.
 fn pointer_name(head: &Head) -> Option<usize> {
     let groups = head.declarator().iter().enumerate().skip(1);
-    let (_, group) =
-        groups.into_iter().find(|(index, part)| part.token.is("(") && !head.is_call(index - 1))?;
-    let before_suffix = head.inside(group).split(|token| token.is_in("( [")).next()?;
-    Some(group.first + 1 + before_suffix.iter().rposition(|token| token.class == Class::Word)?)
+    let (_, group) = groups
+        .into_iter()
+        .find(|(index, part)| part.token.is("(") && !head.is_call(index - 1))?;
+    let before_suffix = head
+        .inside(group)
+        .split(|token| token.is_in("( ["))
+        .next()?;
+    Some(
+        group.first
+            + 1
+            + before_suffix
+                .iter()
+                .rposition(|token| token.class == Class::Word)?,
+    )
 }
 
 /// The declared name among the parts from `from` on: the last plain word, or else the first that may be a macro.
@@ -69,16 +85,25 @@ pub fn declared_name(head: &Head, from: usize) -> Option<usize> {
         let is_tag = index > 0 && head.parts[index - 1].is_type_key();
         part.is_name && !is_keyword && !is_tag && !head.is_call(index)
     });
-    let plain = names.clone().rfind(|&index| !head.parts[index].looks_like_macro());
-    plain.or(names.clone().find(|&index| head.parts[index].is_capitals())).or(names.min())
+    let plain = names
+        .clone()
+        .rfind(|&index| !head.parts[index].looks_like_macro());
+    plain
+        .or(names.clone().find(|&index| head.parts[index].is_capitals()))
+        .or(names.min())
 }
 
 /// The brace in `int add(a, b) int a; int b; {`, given the head up to its first semicolon.
 pub fn old_style_body(head: &Head) -> Option<usize> {
-    let name = head.function_name().filter(|&name| !head.has_parameters(name))?;
+    let name = head
+        .function_name()
+        .filter(|&name| !head.has_parameters(name))?;
     let parameters = head.inside(&head.parts[name + 1]);
     let declared = head.parts[declared_name(head, name + 3)?].token;
-    parameters.iter().find(|parameter| parameter.text == declared.text)?;
-    let brace = (head.end..head.end + MAX_OLD_STYLE_TOKENS).find(|&index| head.code.is(index, "{"))?;
+    parameters
+        .iter()
+        .find(|parameter| parameter.text == declared.text)?;
+    let brace =
+        (head.end..head.end + MAX_OLD_STYLE_TOKENS).find(|&index| head.code.is(index, "{"))?;
     head.code.is(brace - 1, ";").then_some(brace)
 }

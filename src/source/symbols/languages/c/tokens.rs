@@ -44,7 +44,11 @@ pub fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
             _ => token(rest),
         };
         at += length;
-        Some(Token { class, start: at - length, text: &rest[..length] })
+        Some(Token {
+            class,
+            start: at - length,
+            text: &rest[..length],
+        })
     })
 }
 
@@ -73,9 +77,12 @@ fn token(rest: &[u8]) -> (Class, usize) {
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..);
     match rest {
         [b'"' | b'\'', ..] => (Class::Literal, quoted_length(rest)),
-        [b'0'..=b'9', ..] => {
-            (Class::Literal, rest.iter().take_while(|&byte| is_word(byte) || *byte == b'\'').count())
-        }
+        [b'0'..=b'9', ..] => (
+            Class::Literal,
+            rest.iter()
+                .take_while(|&byte| is_word(byte) || *byte == b'\'')
+                .count(),
+        ),
         [first, ..] if is_word(first) => {
             let (word, after) = rest.split_at(rest.iter().take_while(|byte| is_word(byte)).count());
             let is_raw_prefix = matches!(word, b"R" | b"LR" | b"uR" | b"UR" | b"u8R");
@@ -106,7 +113,13 @@ fn quoted_length(text: &[u8]) -> usize {
 fn raw_string_length(text: &[u8]) -> Option<usize> {
     const MAX_DELIMITER: usize = 16;
     let inner = text.strip_prefix(b"\"")?;
-    let delimiter = &inner[..inner.iter().take(MAX_DELIMITER + 1).position(|&byte| byte == b'(')?];
+    let delimiter = &inner[..inner
+        .iter()
+        .take(MAX_DELIMITER + 1)
+        .position(|&byte| byte == b'(')?];
     let closer = [b")", delimiter, b"\""].concat();
-    Some(text.find(&closer).map_or(text.len(), |at| at + closer.len()))
+    Some(
+        text.find(&closer)
+            .map_or(text.len(), |at| at + closer.len()),
+    )
 }
