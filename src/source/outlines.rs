@@ -15,9 +15,9 @@ const MAX_OUTLINES: usize = 256;
 const MAX_SYMBOLS: usize = 100_000;
 
 /// A file's name, which decides its language, and a hash of its text.
-type Key = (OsString, u128);
+type OutlineKey = (OsString, u128);
 
-static RECENT: LazyLock<Mutex<LruCache<Key, Arc<Outline>>>> =
+static RECENT: LazyLock<Mutex<LruCache<OutlineKey, Arc<Outline>>>> =
     LazyLock::new(|| Mutex::new(LruCache::unbounded()));
 
 pub fn outline(path: &Path, text: &[u8], control: &Control) -> Result<Arc<Outline>> {

@@ -1,4 +1,4 @@
-//! How long one file may take, and parsing within that.
+//! Runs tree-sitter within limits on time and memory.
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -9,17 +9,19 @@ use tree_sitter_language::LanguageFn;
 use crate::control::Control;
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
-/// Tree-sitter reports once in a hundred steps and allocates in each step, so this bounds its memory.
+/// Tree-sitter reports progress every hundred steps. Each step allocates, so a limit on the
+/// reports is a limit on memory.
 const MAX_PROGRESS_REPORTS: usize = 40_000;
-/// A lexer can cross the whole file in one step. Feeding it in pieces lets it be stopped there too.
+/// A lexer can cross the whole file in one step. It gets the text in pieces of this size, so that
+/// it can be stopped between them.
 const PIECE_BYTES: usize = 16 * 1024;
 
-pub struct Budget<'a> {
+pub struct ParseBudget<'a> {
     control: &'a Control,
     deadline: Instant,
 }
 
-impl<'a> Budget<'a> {
+impl<'a> ParseBudget<'a> {
     pub fn new(control: &'a Control) -> Self {
         Self {
             control,
@@ -37,10 +39,10 @@ impl<'a> Budget<'a> {
         parser.set_language(&grammar.into()).ok()?;
         parser.set_included_ranges(parts).ok()?;
         let mut read = |offset: usize, _| {
-            let rest = text
-                .get(offset..)
-                .filter(|_| !self.is_spent())
-                .unwrap_or_default();
+            if self.is_spent() {
+                return &[][..];
+            }
+            let rest = text.get(offset..).unwrap_or_default();
             &rest[..rest.len().min(PIECE_BYTES)]
         };
         let mut reports = 0;
@@ -52,9 +54,8 @@ impl<'a> Budget<'a> {
             ControlFlow::Continue(())
         };
         let options = ParseOptions::new().progress_callback(&mut on_progress);
-        // A parser that `read` cut off returns a tree of part of the file.
-        parser
-            .parse_with_options(&mut read, None, Some(options))
-            .filter(|_| !self.is_spent())
+        let tree = parser.parse_with_options(&mut read, None, Some(options))?;
+        // If `read` ended the text early, the tree covers only part of the file.
+        if self.is_spent() { None } else { Some(tree) }
     }
 }

@@ -11,8 +11,8 @@ use bstr::ByteSlice;
 use parking_lot::Mutex;
 use serde::Deserialize;
 
-use super::budget::Budget;
-use super::site::tidy_name;
+use super::budget::ParseBudget;
+use super::node_context::tidy_name;
 use super::{Outline, Parsed, Symbol};
 
 /// Systems whose `ctags` is another program install Universal Ctags under one of the other names.
@@ -27,14 +27,14 @@ pub struct Ctags {
 }
 
 #[derive(Deserialize)]
-pub struct Tag {
+pub struct CtagsTag {
     pub name: String,
     pub kind: String,
     pub line: usize,
     pub end: Option<usize>,
 }
 
-pub fn outline(path: &Path, text: &[u8], budget: &Budget) -> Outline {
+pub fn outline(path: &Path, text: &[u8], budget: &ParseBudget) -> Outline {
     let Some(ctags) = installed(budget) else {
         return Outline::NoProvider;
     };
@@ -53,7 +53,7 @@ pub fn outline(path: &Path, text: &[u8], budget: &Budget) -> Outline {
 }
 
 /// Asks the programs on `PATH` for their version again only when the list of them has changed.
-pub fn installed(budget: &Budget) -> Option<Ctags> {
+pub fn installed(budget: &ParseBudget) -> Option<Ctags> {
     static KNOWN: Mutex<(Vec<PathBuf>, Option<Ctags>)> = Mutex::new((Vec::new(), None));
     let programs = candidates(&env::var_os("PATH")?);
     let (known_programs, known) = KNOWN.lock().clone();
@@ -69,7 +69,8 @@ pub fn installed(budget: &Budget) -> Option<Ctags> {
     found
 }
 
-/// A relative entry in `PATH` would run a program out of the project being searched.
+/// The programs on `search_path` that may be Ctags. Relative entries are skipped, because they
+/// could name a program in the project being searched.
 pub fn candidates(search_path: &OsStr) -> Vec<PathBuf> {
     env::split_paths(search_path)
         .filter(|folder| folder.is_absolute())
@@ -81,7 +82,7 @@ pub fn candidates(search_path: &OsStr) -> Vec<PathBuf> {
 }
 
 impl Ctags {
-    pub fn probe(program: &Path, budget: &Budget) -> Option<Self> {
+    pub fn probe(program: &Path, budget: &ParseBudget) -> Option<Self> {
         let output = run(
             program,
             &["--version"],
@@ -100,7 +101,7 @@ impl Ctags {
     }
 
     /// Runs on a copy of `text`, as the file may have changed. The copy's name tells the language.
-    pub fn tags(&self, path: &Path, text: &[u8], budget: &Budget) -> Option<Vec<Tag>> {
+    pub fn tags(&self, path: &Path, text: &[u8], budget: &ParseBudget) -> Option<Vec<CtagsTag>> {
         let folder = tempfile::tempdir().ok()?;
         let copy = format!("./{}", path.file_name()?.to_string_lossy());
         fs::write(folder.path().join(&copy), text).ok()?;
@@ -123,8 +124,9 @@ impl Ctags {
     }
 }
 
+/// Runs the program and returns its output, or `None` if it fails or passes a limit.
 /// Output goes to a file, so that one thread can watch its size, the clock and the caller.
-fn run(program: &Path, arguments: &[&str], folder: &Path, budget: &Budget) -> Option<Vec<u8>> {
+fn run(program: &Path, arguments: &[&str], folder: &Path, budget: &ParseBudget) -> Option<Vec<u8>> {
     let output = tempfile::NamedTempFile::new().ok()?;
     let mut command = Command::new(program);
     // Only as the first argument does this keep Ctags from reading any configuration.
@@ -148,18 +150,24 @@ fn run(program: &Path, arguments: &[&str], folder: &Path, budget: &Budget) -> Op
     }
     // Does nothing to a child that has exited.
     let _ = child.kill();
-    (child.wait().ok()?.success() && is_small()).then(|| fs::read(output.path()).ok())?
+    let status = child.wait().ok()?;
+    if !status.success() || !is_small() {
+        return None;
+    }
+    fs::read(output.path()).ok()
 }
 
-/// A tag without an end line proves no range, and is left out.
-fn nest(mut tags: Vec<Tag>, line_count: usize) -> Vec<Symbol> {
+/// Turns tags into nested symbols. A tag without an end line has no range, and is left out.
+fn nest(mut tags: Vec<CtagsTag>, line_count: usize) -> Vec<Symbol> {
     tags.sort_by_key(|tag| (tag.line, Reverse(tag.end)));
     let mut open_ends: Vec<usize> = Vec::new();
-    let to_symbol = |tag: Tag| {
+    let to_symbol = |tag: CtagsTag| {
         let end_line = tag
             .end
             .filter(|end| tag.line > 0 && (tag.line..=line_count).contains(end))?;
-        while open_ends.pop_if(|end| *end < end_line).is_some() {}
+        while open_ends.last().is_some_and(|&end| end < end_line) {
+            open_ends.pop();
+        }
         open_ends.push(end_line);
         let is_module = matches!(tag.kind.as_str(), "namespace" | "package");
         Some(Symbol {

@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 const TAB_WIDTH: usize = 8;
 
-pub struct Lines<'a> {
+pub struct LineTable<'a> {
     text: &'a [u8],
     starts: Vec<usize>,
 }
@@ -18,14 +18,19 @@ pub fn first_line(node: Node) -> usize {
 /// A node that takes in its line break, as `#define` does, still ends on that line.
 pub fn last_line(node: Node) -> usize {
     let end = node.end_position();
-    (end.row + usize::from(end.column > 0)).max(first_line(node))
+    let line = if end.column == 0 {
+        end.row
+    } else {
+        end.row + 1
+    };
+    line.max(first_line(node))
 }
 
 pub fn span(node: Node) -> RangeInclusive<usize> {
     first_line(node)..=last_line(node)
 }
 
-impl<'a> Lines<'a> {
+impl<'a> LineTable<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         let breaks = memchr::memchr_iter(b'\n', text).map(|at| at + 1);
         Self {
@@ -51,19 +56,17 @@ impl<'a> Lines<'a> {
         self.get(line).trim_ascii()
     }
 
+    /// The width of the line's indentation, in columns.
     pub fn indent(&self, line: usize) -> usize {
-        let blanks = self
-            .get(line)
-            .iter()
-            .take_while(|byte| matches!(byte, b' ' | b'\t'));
-        blanks.fold(0, |width, &byte| {
-            width
-                + if byte == b'\t' {
-                    TAB_WIDTH - width % TAB_WIDTH
-                } else {
-                    1
-                }
-        })
+        let mut width = 0;
+        for byte in self.get(line) {
+            match byte {
+                b' ' => width += 1,
+                b'\t' => width += TAB_WIDTH - width % TAB_WIDTH,
+                _ => break,
+            }
+        }
+        width
     }
 
     pub fn starts_its_line(&self, node: Node) -> bool {

@@ -1,15 +1,15 @@
 //! The functions, methods and types in a file. `docs/symbols.md` states the rules.
 
 mod budget;
+mod collect;
 mod ctags;
-mod hazards;
+mod guards;
+mod indent_check;
 mod languages;
 mod lines;
-mod proof;
-mod site;
+mod node_context;
 #[cfg(test)]
 mod tests;
-mod walk;
 
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
@@ -41,14 +41,15 @@ pub struct Symbol {
 #[derive(Debug)]
 pub enum Outline {
     Parsed(Parsed),
+    /// No grammar covers the file, and Ctags is missing or finds no range in it.
     NoProvider,
-    /// The parser gave up, ran out of its budget, or could not safely be given the text.
+    /// The parser gave up or ran out of time, or the text could not safely be given to it.
     ParseError,
 }
 
 #[derive(Debug)]
 pub struct Parsed {
-    /// In source order. Holds only symbols whose range is proven.
+    /// In source order. A symbol whose range a syntax error puts in doubt is left out.
     pub symbols: Vec<Symbol>,
     errors: Vec<RangeInclusive<usize>>,
 }
@@ -62,7 +63,7 @@ impl Parsed {
                 (symbol.doc_line..=symbol.end_line).contains(&line) && symbol.kind != "module"
             })
             .reduce(|outer, inner| {
-                if inner.says_more_than(outer) {
+                if inner.is_better_label_than(outer) {
                     inner
                 } else {
                     outer
@@ -77,7 +78,9 @@ impl Parsed {
 }
 
 impl Symbol {
-    fn says_more_than(&self, outer: &Symbol) -> bool {
+    /// Whether this symbol tells a reader more about a line than `outer`, which also holds it.
+    /// Variables do not, and neither do one-line closures, macros and aliases.
+    fn is_better_label_than(&self, outer: &Symbol) -> bool {
         let is_detail = is_callable(&outer.kind)
             || outer.start_line == outer.end_line
             || matches!(&*self.kind, "macro" | "type");
@@ -94,10 +97,10 @@ fn is_callable(kind: &str) -> bool {
 
 /// Finds the symbols in `text`. `path` only names the language. Fails only if `control` does.
 pub fn outline(path: &Path, text: &[u8], control: &Control) -> Result<Outline> {
-    let budget = budget::Budget::new(control);
+    let budget = budget::ParseBudget::new(control);
     let outline = match languages::of(path) {
         Some(language) => {
-            walk::outline(language, text, &budget).map_or(Outline::ParseError, Outline::Parsed)
+            collect::outline(language, text, &budget).map_or(Outline::ParseError, Outline::Parsed)
         }
         None => ctags::outline(path, text, &budget),
     };
@@ -119,5 +122,5 @@ pub fn languages() -> Vec<&'static str> {
 
 /// The version of the Universal Ctags that other languages go to, if a usable one is on `PATH`.
 pub fn ctags_version() -> Option<String> {
-    ctags::installed(&budget::Budget::new(&Control::default())).map(|ctags| ctags.version)
+    ctags::installed(&budget::ParseBudget::new(&Control::default())).map(|ctags| ctags.version)
 }

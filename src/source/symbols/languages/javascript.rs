@@ -2,9 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::{Found, Language, Site, child_of_kind};
+use super::{Declaration, LanguageSpec, NodeContext, child_of_kind};
 
-pub const JAVASCRIPT: Language = Language {
+pub const JAVASCRIPT: LanguageSpec = LanguageSpec {
     wrappers: &[
         "export_statement",
         "ambient_declaration",
@@ -12,7 +12,7 @@ pub const JAVASCRIPT: Language = Language {
         "variable_declaration",
         "expression_statement",
     ],
-    ..Language::new(
+    ..LanguageSpec::new(
         "JavaScript",
         &[".js", ".jsx", ".mjs", ".cjs"],
         tree_sitter_javascript::LANGUAGE,
@@ -20,14 +20,14 @@ pub const JAVASCRIPT: Language = Language {
     )
 };
 
-pub const TYPESCRIPT: Language = Language {
+pub const TYPESCRIPT: LanguageSpec = LanguageSpec {
     name: "TypeScript",
     files: &[".ts", ".mts", ".cts"],
     grammar: tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
     ..JAVASCRIPT
 };
 
-pub const TSX: Language = Language {
+pub const TSX: LanguageSpec = LanguageSpec {
     name: "TSX",
     files: &[".tsx"],
     grammar: tree_sitter_typescript::LANGUAGE_TSX,
@@ -36,34 +36,43 @@ pub const TSX: Language = Language {
 
 const TEST_FUNCTIONS: [&[u8]; 5] = [b"describe", b"suite", b"context", b"it", b"test"];
 
-fn recognise(site: &Site) -> Option<Found> {
-    match site.node.kind() {
+fn recognise(context: &NodeContext) -> Option<Declaration> {
+    match context.node.kind() {
         "function_declaration" | "generator_function_declaration" | "function_signature" => {
-            site.symbol_or_prototype("function")
+            context.symbol_or_prototype("function")
         }
         "method_definition" | "method_signature" | "abstract_method_signature" => Some(
-            member(site, site.field("name")?, "method")?.defined_if(site.field("body").is_some()),
+            member(context, context.field("name")?, "method")?
+                .defined_if(context.field("body").is_some()),
         ),
-        "class_declaration" | "abstract_class_declaration" => site.symbol("class"),
-        "interface_declaration" => site.symbol("interface"),
-        "enum_declaration" => site.symbol("enum"),
-        "type_alias_declaration" => site.symbol("type"),
-        "internal_module" | "module" => member(site, site.field("name")?, "module"),
-        "variable_declarator" => variable(site),
-        "public_field_definition" => {
-            bound(site, site.field("name")?, site.field("value")?, "method")
-        }
-        "field_definition" => bound(
-            site,
-            site.field("property")?,
-            site.field("value")?,
+        "class_declaration" | "abstract_class_declaration" => context.symbol("class"),
+        "interface_declaration" => context.symbol("interface"),
+        "enum_declaration" => context.symbol("enum"),
+        "type_alias_declaration" => context.symbol("type"),
+        "internal_module" | "module" => member(context, context.field("name")?, "module"),
+        "variable_declarator" => variable(context),
+        "public_field_definition" => bound(
+            context,
+            context.field("name")?,
+            context.field("value")?,
             "method",
         ),
-        "pair" => bound(site, site.field("key")?, site.field("value")?, "method"),
-        "assignment_expression" => assignment(site),
-        "export_statement" => default_export(site),
-        "call_expression" => test(site),
-        "function_expression" | "generator_function" | "class" => named_expression(site),
+        "field_definition" => bound(
+            context,
+            context.field("property")?,
+            context.field("value")?,
+            "method",
+        ),
+        "pair" => bound(
+            context,
+            context.field("key")?,
+            context.field("value")?,
+            "method",
+        ),
+        "assignment_expression" => assignment(context),
+        "export_statement" => default_export(context),
+        "call_expression" => test(context),
+        "function_expression" | "generator_function" | "class" => named_expression(context),
         _ => None,
     }
 }
@@ -76,19 +85,21 @@ fn is_function(node: Node) -> bool {
 }
 
 /// A symbol whose name may be in quotes.
-fn member(site: &Site, name: Node, kind: &'static str) -> Option<Found> {
-    site.symbol_named(
-        if name.kind() == "string" {
-            name.named_child(0)?
-        } else {
-            name
-        },
-        kind,
-    )
+fn member(context: &NodeContext, name: Node, kind: &'static str) -> Option<Declaration> {
+    let unquoted = match name.kind() {
+        "string" => name.named_child(0)?,
+        _ => name,
+    };
+    context.symbol_named(unquoted, kind)
 }
 
 /// A function or class that takes its name from what it is bound to.
-fn bound(site: &Site, name: Node, mut value: Node, function_kind: &'static str) -> Option<Found> {
+fn bound(
+    context: &NodeContext,
+    name: Node,
+    mut value: Node,
+    function_kind: &'static str,
+) -> Option<Declaration> {
     while matches!(
         value.kind(),
         "parenthesized_expression" | "as_expression" | "satisfies_expression"
@@ -97,36 +108,43 @@ fn bound(site: &Site, name: Node, mut value: Node, function_kind: &'static str) 
     }
     let kind = if value.kind() == "class" {
         "class"
+    } else if is_function(value) {
+        function_kind
     } else {
-        is_function(value).then_some(function_kind)?
+        return None;
     };
-    Some(member(site, name, kind)?.with_body(value.child_by_field_name("body")))
+    Some(member(context, name, kind)?.with_body(value.child_by_field_name("body")))
 }
 
-fn variable(site: &Site) -> Option<Found> {
-    let name = site
+fn variable(context: &NodeContext) -> Option<Declaration> {
+    let name = context
         .field("name")
         .filter(|name| name.kind() == "identifier")?;
-    let value = site.field("value");
-    if let Some(found) = value.and_then(|value| bound(site, name, value, "function")) {
-        return Some(found);
+    let value = context.field("value");
+    if let Some(declaration) = value.and_then(|value| bound(context, name, value, "function")) {
+        return Some(declaration);
     }
-    if let Some(function) = value.and_then(|value| wrapped_function(site, value)) {
-        return bound(site, name, function, "function");
+    if let Some(function) = value.and_then(|value| wrapped_function(context, value)) {
+        return bound(context, name, function, "function");
     }
     let is_top_level = matches!(
-        site.ancestor_kind(2),
+        context.ancestor_kind(2),
         "program" | "export_statement" | "ambient_declaration"
-    ) || site.scope == Some("module");
-    let is_import = value.is_some_and(|value| site.bytes(value).starts_with(b"require("));
-    let is_constant = site.bytes(*site.ancestors.last()?).starts_with(b"const");
+    ) || context.scope == Some("module");
+    let is_import = value.is_some_and(|value| context.bytes(value).starts_with(b"require("));
+    let is_constant = context
+        .bytes(*context.ancestors.last()?)
+        .starts_with(b"const");
     let kind = if is_constant { "constant" } else { "variable" };
-    (is_top_level && !is_import).then(|| site.symbol_named(name, kind))?
+    if !is_top_level || is_import {
+        return None;
+    }
+    context.symbol_named(name, kind)
 }
 
 /// The function in `useCallback(() => {})` and in React's other wrappers that return what they are given.
-fn wrapped_function<'a>(site: &Site, call: Node<'a>) -> Option<Node<'a>> {
-    let callee = site.bytes(last_property(call.child_by_field_name("function")?));
+fn wrapped_function<'a>(context: &NodeContext, call: Node<'a>) -> Option<Node<'a>> {
+    let callee = context.bytes(last_property(call.child_by_field_name("function")?));
     let argument = call.child_by_field_name("arguments")?.named_child(0)?;
     (matches!(callee, b"useCallback" | b"memo" | b"forwardRef") && is_function(argument))
         .then_some(argument)
@@ -137,11 +155,11 @@ fn last_property(node: Node) -> Node {
     node.child_by_field_name("property").unwrap_or(node)
 }
 
-fn assignment(site: &Site) -> Option<Found> {
-    let (target, value) = (site.field("left")?, site.field("right")?);
+fn assignment(context: &NodeContext) -> Option<Declaration> {
+    let (target, value) = (context.field("left")?, context.field("right")?);
     let owner = target
         .child_by_field_name("object")
-        .map(|object| site.bytes(last_property(object)));
+        .map(|object| context.bytes(last_property(object)));
     let kind = if matches!(owner, Some(b"prototype" | b"this")) {
         "method"
     } else {
@@ -149,41 +167,47 @@ fn assignment(site: &Site) -> Option<Found> {
     };
     let own_name = value
         .child_by_field_name("name")
-        .filter(|_| site.bytes(target) == b"module.exports");
-    bound(site, own_name.unwrap_or(last_property(target)), value, kind)
+        .filter(|_| context.bytes(target) == b"module.exports");
+    bound(
+        context,
+        own_name.unwrap_or(last_property(target)),
+        value,
+        kind,
+    )
 }
 
-fn default_export(site: &Site) -> Option<Found> {
-    let keyword = child_of_kind(site.node, "default")?;
-    bound(site, keyword, site.field("value")?, "function")
+fn default_export(context: &NodeContext) -> Option<Declaration> {
+    let keyword = child_of_kind(context.node, "default")?;
+    bound(context, keyword, context.field("value")?, "function")
 }
 
 /// A callback or the like that has a name of its own and is bound to no other.
-fn named_expression(site: &Site) -> Option<Found> {
+fn named_expression(context: &NodeContext) -> Option<Declaration> {
     let is_bound = matches!(
-        site.ancestor_kind(1),
+        context.ancestor_kind(1),
         "variable_declarator"
             | "assignment_expression"
             | "pair"
             | "field_definition"
             | "public_field_definition"
     );
-    site.symbol(if site.node.kind() == "class" {
-        "class"
-    } else {
-        "function"
-    })
-    .filter(|_| !is_bound)
+    if is_bound {
+        return None;
+    }
+    match context.node.kind() {
+        "class" => context.symbol("class"),
+        _ => context.symbol("function"),
+    }
 }
 
 /// `it("title", () => {})`, also as `it.only(…)` and `it.each(rows)(…)`.
-fn test(site: &Site) -> Option<Found> {
-    let callee = site.bytes(site.field("function")?);
+fn test(context: &NodeContext) -> Option<Declaration> {
+    let callee = context.bytes(context.field("function")?);
     let first_word = callee.split(|byte| !byte.is_ascii_alphanumeric()).next()?;
     if !TEST_FUNCTIONS.contains(&first_word) {
         return None;
     }
-    let arguments = site.field("arguments")?;
+    let arguments = context.field("arguments")?;
     let title = arguments
         .named_child(0)
         .filter(|title| matches!(title.kind(), "string" | "template_string"))?;
@@ -191,7 +215,8 @@ fn test(site: &Site) -> Option<Found> {
         .named_children(&mut arguments.walk())
         .find(|&argument| is_function(argument))?;
     Some(
-        site.test(title)?
+        context
+            .test(title)?
             .with_body(callback.child_by_field_name("body")),
     )
 }

@@ -15,40 +15,40 @@ use std::path::Path;
 
 use tree_sitter_language::LanguageFn;
 
-use super::budget::Budget;
-use super::hazards;
-use super::site::{Found, Site, child_of_kind};
+use super::budget::ParseBudget;
+use super::guards;
+use super::node_context::{Declaration, NodeContext, child_of_kind};
 
-pub struct Language {
+pub struct LanguageSpec {
     pub name: &'static str,
     /// Extensions, and whole names of files that have none.
     files: &'static [&'static str],
     pub grammar: LanguageFn,
-    pub recognise: fn(&Site) -> Option<Found>,
+    pub recognise: fn(&NodeContext) -> Option<Declaration>,
     /// Kinds of node that belong to the one symbol they hold, as `export` does.
     pub wrappers: &'static [&'static str],
-    pub simplify: Option<Simplify>,
-    pub embedded: Option<Embedded>,
+    pub prepare: Option<PrepareText>,
+    pub embedded: Option<FindEmbedded>,
 }
 
 /// Prepares a text for the grammar. Gives `None` if it is beyond a limit.
-type Simplify = fn(&[u8], &Budget) -> Option<Simplified>;
+type PrepareText = fn(&[u8], &ParseBudget) -> Option<PreparedText>;
 /// Picks out text that the grammar does not look into, though it may hold declarations.
-type Embedded = fn(&Site) -> Option<tree_sitter::Range>;
+type FindEmbedded = fn(&NodeContext) -> Option<tree_sitter::Range>;
 
-pub struct Simplified {
+pub struct PreparedText {
     /// As long as the original, with the same line breaks.
     pub text: Vec<u8>,
     /// Where brackets do not pair up.
     pub errors: Vec<Range<usize>>,
 }
 
-impl Language {
+impl LanguageSpec {
     const fn new(
         name: &'static str,
         files: &'static [&'static str],
         grammar: LanguageFn,
-        recognise: fn(&Site) -> Option<Found>,
+        recognise: fn(&NodeContext) -> Option<Declaration>,
     ) -> Self {
         Self {
             name,
@@ -56,13 +56,13 @@ impl Language {
             grammar,
             recognise,
             wrappers: &[],
-            simplify: None,
+            prepare: None,
             embedded: None,
         }
     }
 }
 
-pub static ALL: [Language; 12] = [
+pub static ALL: [LanguageSpec; 12] = [
     javascript::TYPESCRIPT,
     javascript::TSX,
     javascript::JAVASCRIPT,
@@ -77,7 +77,7 @@ pub static ALL: [Language; 12] = [
     php::PHP,
 ];
 
-pub fn of(path: &Path) -> Option<&'static Language> {
+pub fn of(path: &Path) -> Option<&'static LanguageSpec> {
     let name = path.file_name()?.to_string_lossy();
     let suffix = &name[name.rfind('.').unwrap_or(0)..];
     ALL.iter().find(|language| {

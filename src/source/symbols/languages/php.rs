@@ -1,8 +1,8 @@
-use super::{Found, Language, Site};
+use super::{Declaration, LanguageSpec, NodeContext};
 
-pub const PHP: Language = Language {
+pub const PHP: LanguageSpec = LanguageSpec {
     wrappers: &["const_declaration"],
-    ..Language::new(
+    ..LanguageSpec::new(
         "PHP",
         &[".php", ".phtml"],
         tree_sitter_php::LANGUAGE_PHP,
@@ -10,16 +10,16 @@ pub const PHP: Language = Language {
     )
 };
 
-fn recognise(site: &Site) -> Option<Found> {
-    match site.node.kind() {
-        "namespace_definition" if site.field("body").is_some() => site.symbol("module"),
-        "class_declaration" => site.symbol("class"),
-        "interface_declaration" => site.symbol("interface"),
-        "trait_declaration" => site.symbol("trait"),
-        "enum_declaration" => site.symbol("enum"),
-        "function_definition" => site.symbol("function"),
-        "method_declaration" => site.symbol_or_prototype("method"),
-        "const_element" => site.symbol_named(site.node.named_child(0)?, "constant"),
+fn recognise(context: &NodeContext) -> Option<Declaration> {
+    match context.node.kind() {
+        "namespace_definition" if context.field("body").is_some() => context.symbol("module"),
+        "class_declaration" => context.symbol("class"),
+        "interface_declaration" => context.symbol("interface"),
+        "trait_declaration" => context.symbol("trait"),
+        "enum_declaration" => context.symbol("enum"),
+        "function_definition" => context.symbol("function"),
+        "method_declaration" => context.symbol_or_prototype("method"),
+        "const_element" => context.symbol_named(context.node.named_child(0)?, "constant"),
         _ => None,
     }
 }

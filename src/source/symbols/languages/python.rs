@@ -1,9 +1,9 @@
-use super::{Found, Language, Site, child_of_kind};
+use super::{Declaration, LanguageSpec, NodeContext, child_of_kind};
 
-pub const PYTHON: Language = Language {
+pub const PYTHON: LanguageSpec = LanguageSpec {
     wrappers: &["decorated_definition"],
-    simplify: Some(super::hazards::guard_python),
-    ..Language::new(
+    prepare: Some(super::guards::guard_python),
+    ..LanguageSpec::new(
         "Python",
         &[".py", ".pyi", ".pyw"],
         tree_sitter_python::LANGUAGE,
@@ -11,39 +11,40 @@ pub const PYTHON: Language = Language {
     )
 };
 
-fn recognise(site: &Site) -> Option<Found> {
+fn recognise(context: &NodeContext) -> Option<Declaration> {
     let block = |kind| {
         Some(
-            site.symbol(kind)?
-                .with_body_after(child_of_kind(site.node, ":")),
+            context
+                .symbol(kind)?
+                .with_body_after(child_of_kind(context.node, ":")),
         )
     };
-    match site.node.kind() {
-        "function_definition" => block(site.function_or_method()),
+    match context.node.kind() {
+        "function_definition" => block(context.function_or_method()),
         "class_definition" => block("class"),
         "type_alias_statement" => {
-            let name = site.field("left")?.named_child(0)?;
-            site.symbol_named(name.named_child(0).unwrap_or(name), "type")
+            let name = context.field("left")?.named_child(0)?;
+            context.symbol_named(name.named_child(0).unwrap_or(name), "type")
         }
-        "assignment" => assignment(site),
+        "assignment" => assignment(context),
         _ => None,
     }
 }
 
-fn assignment(site: &Site) -> Option<Found> {
-    let name = site
+fn assignment(context: &NodeContext) -> Option<Declaration> {
+    let name = context
         .field("left")
         .filter(|left| left.kind() == "identifier")?;
-    if site
+    if context
         .field("right")
         .is_some_and(|value| value.kind() == "lambda")
     {
-        return site.symbol_named(name, site.function_or_method());
+        return context.symbol_named(name, context.function_or_method());
     }
-    let is_constant = !site.bytes(name).iter().any(u8::is_ascii_lowercase);
-    match site.scope {
-        None | Some("class") if is_constant => site.symbol_named(name, "constant"),
-        None => site.symbol_named(name, "variable"),
+    let is_constant = !context.bytes(name).iter().any(u8::is_ascii_lowercase);
+    match context.scope {
+        None | Some("class") if is_constant => context.symbol_named(name, "constant"),
+        None => context.symbol_named(name, "variable"),
         _ => None,
     }
 }

@@ -1,10 +1,10 @@
 use tree_sitter::Node;
 
-use super::{Found, Language, Site};
+use super::{Declaration, LanguageSpec, NodeContext};
 
-pub const RUBY: Language = Language {
-    simplify: Some(super::hazards::guard_ruby),
-    ..Language::new(
+pub const RUBY: LanguageSpec = LanguageSpec {
+    prepare: Some(super::guards::guard_ruby),
+    ..LanguageSpec::new(
         "Ruby",
         &[".rb", ".rake", ".gemspec", ".ru", "Rakefile", "Gemfile"],
         tree_sitter_ruby::LANGUAGE,
@@ -12,38 +12,42 @@ pub const RUBY: Language = Language {
     )
 };
 
-fn recognise(site: &Site) -> Option<Found> {
+fn recognise(context: &NodeContext) -> Option<Declaration> {
     let block = |kind, signature| {
         Some(
-            site.symbol_named(unscoped(site.field("name")?), kind)?
-                .with_body_after(site.field(signature)),
+            context
+                .symbol_named(unscoped(context.field("name")?), kind)?
+                .with_body_after(context.field(signature)),
         )
     };
-    match site.node.kind() {
+    match context.node.kind() {
         "module" => block("module", "name"),
         "class" => block("class", "superclass"),
-        "method" if site.scope.is_none() => block("function", "parameters"),
+        "method" if context.scope.is_none() => block("function", "parameters"),
         "method" | "singleton_method" => block("method", "parameters"),
         "assignment" => {
-            let name = unscoped(site.field("left")?);
-            site.symbol_named(name, "constant")
-                .filter(|_| name.kind() == "constant")
+            let name = unscoped(context.field("left")?);
+            if name.kind() != "constant" {
+                return None;
+            }
+            context.symbol_named(name, "constant")
         }
-        "call" => test(site),
+        "call" => test(context),
         _ => None,
     }
 }
 
 /// `Base` in `ActiveRecord::Base`.
 fn unscoped(name: Node) -> Node {
-    name.child_by_field_name("name")
-        .filter(|_| name.kind() == "scope_resolution")
-        .unwrap_or(name)
+    match name.kind() {
+        "scope_resolution" => name.child_by_field_name("name").unwrap_or(name),
+        _ => name,
+    }
 }
 
-fn test(site: &Site) -> Option<Found> {
-    let block = site.field("block")?;
-    let method = site.bytes(site.field("method")?);
+fn test(context: &NodeContext) -> Option<Declaration> {
+    let block = context.field("block")?;
+    let method = context.bytes(context.field("method")?);
     if !matches!(
         method,
         b"describe" | b"context" | b"it" | b"specify" | b"test" | b"feature" | b"scenario"
@@ -51,7 +55,8 @@ fn test(site: &Site) -> Option<Found> {
         return None;
     }
     Some(
-        site.test(site.field("arguments")?.named_child(0)?)?
+        context
+            .test(context.field("arguments")?.named_child(0)?)?
             .with_body(Some(block)),
     )
 }

@@ -1,40 +1,44 @@
 use tree_sitter::{Node, Range};
 
-use super::{Found, Language, Site, child_of_kind};
+use super::{Declaration, LanguageSpec, NodeContext, child_of_kind};
 
-pub const RUST: Language = Language {
+pub const RUST: LanguageSpec = LanguageSpec {
     embedded: Some(macro_items),
-    ..Language::new("Rust", &[".rs"], tree_sitter_rust::LANGUAGE, recognise)
+    ..LanguageSpec::new("Rust", &[".rs"], tree_sitter_rust::LANGUAGE, recognise)
 };
 
-fn recognise(site: &Site) -> Option<Found> {
-    match site.node.kind() {
+fn recognise(context: &NodeContext) -> Option<Declaration> {
+    match context.node.kind() {
         "function_item" | "function_signature_item" => {
-            site.symbol_or_prototype(site.function_or_method())
+            context.symbol_or_prototype(context.function_or_method())
         }
-        "struct_item" => site.symbol("struct"),
-        "union_item" => site.symbol("union"),
-        "enum_item" => site.symbol("enum"),
-        "trait_item" => site.symbol("trait"),
-        "type_item" => site.symbol("type"),
+        "struct_item" => context.symbol("struct"),
+        "union_item" => context.symbol("union"),
+        "enum_item" => context.symbol("enum"),
+        "trait_item" => context.symbol("trait"),
+        "type_item" => context.symbol("type"),
         "impl_item" => Some(
-            site.symbol_named(bare_type(site.field("type")?), "impl")?
+            context
+                .symbol_named(bare_type(context.field("type")?), "impl")?
                 .defined_if(false),
         ),
-        "mod_item" => site.symbol_or_prototype("module"),
-        "macro_definition" => site.symbol("macro"),
-        "const_item" => site.symbol("constant"),
-        "static_item" => site.symbol("variable"),
+        "mod_item" => context.symbol_or_prototype("module"),
+        "macro_definition" => context.symbol("macro"),
+        "const_item" => context.symbol("constant"),
+        "static_item" => context.symbol("variable"),
         _ => None,
     }
 }
 
-/// The inside of the braces of `cfg_net! { pub struct Socket; }`. In a function, a macro's items are only templates.
-fn macro_items(site: &Site) -> Option<Range> {
-    if site.node.kind() != "macro_invocation" || matches!(site.scope, Some("function" | "method")) {
+/// The inside of the braces of `cfg_net! { pub struct Socket; }`. A macro call in a
+/// function is skipped, because there its items are usually templates, as in `quote!`.
+fn macro_items(context: &NodeContext) -> Option<Range> {
+    if context.node.kind() != "macro_invocation"
+        || matches!(context.scope, Some("function" | "method"))
+    {
         return None;
     }
-    let tokens = child_of_kind(site.node, "token_tree")?;
+    let tokens = child_of_kind(context.node, "token_tree")?;
     let (opener, closer) = (tokens.child(0)?, tokens.child(tokens.child_count() - 1)?);
     (opener.kind() == "{").then(|| Range {
         start_byte: opener.end_byte(),

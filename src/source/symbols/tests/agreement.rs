@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use super::super::budget::Budget;
-use super::super::ctags::{self, Tag};
+use super::super::budget::ParseBudget;
+use super::super::ctags::{self, CtagsTag};
 use super::super::{Outline, Symbol, languages, outline};
 use crate::control::Control;
 
 #[derive(Debug, Default)]
-struct Tally {
+struct AgreementCounts {
     files: usize,
     files_with_errors: usize,
     lines: usize,
@@ -39,7 +39,7 @@ fn is_compared(kind: &str, language: &str) -> bool {
     shared.contains(&kind) || (kind, language) == ("member", "Python")
 }
 
-fn is_same(tag: &Tag, symbol: &Symbol) -> bool {
+fn is_same(tag: &CtagsTag, symbol: &Symbol) -> bool {
     let squeeze = |name: &str| name.replace([' ', '#'], "");
     (symbol.start_line..=symbol.signature_end_line.max(symbol.name_line)).contains(&tag.line)
         && squeeze(&tag.name).ends_with(&squeeze(&symbol.name))
@@ -53,26 +53,26 @@ fn as_ctags_knows_it(path: &Path) -> PathBuf {
     }
 }
 
-fn compare(path: &Path, language: &str, tally: &mut Tally) {
+fn compare(path: &Path, language: &str, counts: &mut AgreementCounts) {
     let (text, control) = (fs::read(path).unwrap(), Control::default());
     let started = Instant::now();
     let Outline::Parsed(parsed) = outline(path, &text, &control).unwrap() else {
         return println!("{}: not parsed", path.display());
     };
-    tally.time += started.elapsed();
-    tally.files += 1;
-    tally.lines += bytecount::count(&text, b'\n');
+    counts.time += started.elapsed();
+    counts.files += 1;
+    counts.lines += bytecount::count(&text, b'\n');
     let report = |line: usize, what: &str| println!("{}:{line}: {language} {what}", path.display());
     if let Some(lines) = parsed.errors.first() {
-        tally.files_with_errors += 1;
+        counts.files_with_errors += 1;
         report(*lines.start(), "error");
     }
-    let budget = Budget::new(&control);
+    let budget = ParseBudget::new(&control);
     let tags = ctags::installed(&budget)
         .unwrap()
         .tags(&as_ctags_knows_it(path), &text, &budget)
         .unwrap_or_default();
-    let is_named = |tag: &&Tag| {
+    let is_named = |tag: &&CtagsTag| {
         !tag.name.starts_with("__anon") && !tag.name.to_lowercase().starts_with("anonymous")
     };
     for tag in tags
@@ -80,16 +80,16 @@ fn compare(path: &Path, language: &str, tally: &mut Tally) {
         .filter(is_named)
         .filter(|tag| is_compared(&tag.kind, language))
     {
-        tally.tags += 1;
+        counts.tags += 1;
         let Some(symbol) = parsed.symbols.iter().find(|symbol| is_same(tag, symbol)) else {
             report(tag.line, &format!("missing {} {}", tag.kind, tag.name));
             continue;
         };
-        tally.found += 1;
+        counts.found += 1;
         let Some(end) = tag.end else { continue };
-        tally.with_end += 1;
+        counts.with_end += 1;
         if end == symbol.end_line {
-            tally.same_end += 1;
+            counts.same_end += 1;
         } else {
             report(
                 tag.line,
@@ -103,7 +103,7 @@ fn compare(path: &Path, language: &str, tally: &mut Tally) {
         .filter(|symbol| symbol.is_definition && is_compared(&symbol.kind, language))
     {
         if !tags.iter().any(|tag| is_same(tag, symbol)) {
-            tally.only_ours += 1;
+            counts.only_ours += 1;
             report(
                 symbol.name_line,
                 &format!("extra {} {}", symbol.kind, symbol.name),
@@ -115,21 +115,21 @@ fn compare(path: &Path, language: &str, tally: &mut Tally) {
 #[test]
 #[ignore = "needs SYMBOL_SAMPLE, a file that lists source files"]
 fn agreement_with_ctags() {
-    let mut tallies = BTreeMap::<_, Tally>::new();
+    let mut by_language = BTreeMap::<_, AgreementCounts>::new();
     for path in fs::read_to_string(env::var("SYMBOL_SAMPLE").unwrap())
         .unwrap()
         .lines()
         .map(Path::new)
     {
         let language = languages::of(path).unwrap().name;
-        compare(path, language, tallies.entry(language).or_default());
+        compare(path, language, by_language.entry(language).or_default());
     }
-    tallies
+    by_language
         .iter()
-        .for_each(|(language, tally)| println!("{language}: {tally:?}"));
+        .for_each(|(language, counts)| println!("{language}: {counts:?}"));
     assert!(
-        tallies
+        by_language
             .values()
-            .all(|tally| tally.same_end * 100 >= tally.with_end * 98)
+            .all(|counts| counts.same_end * 100 >= counts.with_end * 98)
     );
 }

@@ -54,7 +54,7 @@ mod stand_ins {
     use std::path::PathBuf;
     use std::{env, fs, thread};
 
-    use super::super::super::budget::Budget;
+    use super::super::super::budget::ParseBudget;
     use super::*;
     use crate::error::Code;
 
@@ -88,7 +88,7 @@ mod stand_ins {
         ] {
             let program = program(folder.path(), script);
             assert!(
-                ctags::Ctags::probe(&program, &Budget::new(&Control::default())).is_none(),
+                ctags::Ctags::probe(&program, &ParseBudget::new(&Control::default())).is_none(),
                 "{script}"
             );
         }
@@ -108,7 +108,7 @@ mod stand_ins {
             // Starting fails while a thread that forked for another test still has the script open for writing.
             let probe = scope.spawn(|| {
                 while !control.has_failed() {
-                    ctags::Ctags::probe(&program, &Budget::new(&control));
+                    ctags::Ctags::probe(&program, &ParseBudget::new(&control));
                 }
             });
             while pid().is_none() && !probe.is_finished() {

@@ -2,47 +2,52 @@
 
 use bstr::ByteSlice;
 
-use super::code::Code;
-use super::part::{BUILT_IN_TYPES, Part};
-use super::tokens::{Class, Token};
+use super::part::{BUILT_IN_TYPES, HeadPart};
+use super::token_stream::TokenStream;
+use super::tokens::{CToken, CTokenKind};
 
 const ACCESS_LABELS: &str = "public protected private signals slots Q_SIGNALS Q_SLOTS";
 const NEVER_FUNCTIONS: &str = "__attribute__ __attribute __declspec alignas _Alignas decltype typeof __typeof__ \
     __typeof noexcept throw asm __asm __asm__ explicit requires sizeof static_assert _Static_assert _Pragma \
     if for while switch catch return";
 
-pub struct Head<'a> {
-    pub code: &'a Code<'a>,
-    pub parts: Vec<Part<'a>>,
+pub struct DeclarationHead<'a> {
+    pub stream: &'a TokenStream<'a>,
+    pub parts: Vec<HeadPart<'a>>,
     /// The head's first token, and the one after its last.
     pub first: usize,
     pub end: usize,
 }
 
-impl<'a> Head<'a> {
+impl<'a> DeclarationHead<'a> {
     /// Reads to a semicolon or the brace of a block, or past a label or a macro that stands alone.
-    pub fn read(code: &'a Code<'a>, first: usize) -> Self {
+    pub fn read(stream: &'a TokenStream<'a>, first: usize) -> Self {
         let mut head = Self {
-            code,
+            stream,
             parts: Vec::new(),
             first,
             end: first,
         };
-        let (mut has_value, mut has_initialisers) = (false, None);
-        while head.end < code.tokens.len() && !head.stands_alone() {
-            let mut part = Part::at(code, head.end);
+        let mut has_value = false;
+        // Set at the first colon, which starts either member initialisers or base classes.
+        let mut has_initialisers = None;
+        while head.end < stream.tokens.len() && !head.stands_alone() {
+            let mut part = HeadPart::at(stream, head.end);
             match part.token.text {
                 b";" | b"}" => break,
                 b"{" => {
-                    let initialises = |name: &Part| name.is_name && has_initialisers == Some(true);
+                    let initialises =
+                        |name: &HeadPart| name.is_name && has_initialisers == Some(true);
                     let is_value = has_value || head.parts.last().is_some_and(initialises);
-                    let Some(closer) = code.closers[head.end].filter(|_| is_value) else {
-                        break;
-                    };
-                    part.last = closer;
+                    match stream.closers[head.end] {
+                        Some(closer) if is_value => part.last = closer,
+                        _ => break,
+                    }
                 }
                 b"=" => has_value = true,
-                b":" => _ = has_initialisers.get_or_insert_with(|| head.type_key().is_none()),
+                b":" if has_initialisers.is_none() => {
+                    has_initialisers = Some(head.type_key().is_none());
+                }
                 _ => {}
             }
             head.parts.push(part);
@@ -53,14 +58,14 @@ impl<'a> Head<'a> {
 
     /// Whether the head so far is a label, or a macro with a blank line or a comment after it.
     fn stands_alone(&self) -> bool {
-        let next = self.code.tokens[self.end];
+        let next = self.stream.tokens[self.end];
         let is_macro = match self.parts[..] {
             [.., label, colon] if colon.token.is(":") => return label.token.is_in(ACCESS_LABELS),
             [name] => name.looks_like_macro(),
             [_, _] => self.is_call(0),
             _ => false,
         };
-        let gap = || &self.code.text[self.code.tokens[self.end - 1].end()..next.start];
+        let gap = || &self.stream.text[self.stream.tokens[self.end - 1].end()..next.start];
         is_macro && !next.is_in("{ : ;") && gap().find_iter("\n").nth(1).is_some()
     }
 
@@ -69,7 +74,7 @@ impl<'a> Head<'a> {
     }
 
     /// The parts before any value, base class, member initialiser or trailing return type.
-    pub fn declarator(&self) -> &[Part<'a>] {
+    pub fn declarator(&self) -> &[HeadPart<'a>] {
         &self.parts[..self.position("= : ->").unwrap_or(self.parts.len())]
     }
 
@@ -91,31 +96,36 @@ impl<'a> Head<'a> {
         name.is_name && !name.is_built_in_type() && group.token.is("(") && !is_pointer()
     }
 
-    pub fn inside(&self, group: &Part) -> &'a [Token<'a>] {
-        self.code
+    pub fn inside(&self, group: &HeadPart) -> &'a [CToken<'a>] {
+        self.stream
             .tokens
             .get(group.first + 1..group.last)
             .unwrap_or_default()
     }
 
-    /// Which call is the function's name and parameters. The others are macros.
+    /// The index of the function's name. Of several calls in a head, this picks the one with the
+    /// most signs of being a function, and takes the others for macros.
     pub fn function_name(&self) -> Option<usize> {
         let calls = (0..self.declarator().len()).filter(|&index| {
             self.is_call(index) && !self.parts[index].token.is_in(NEVER_FUNCTIONS)
         });
         calls.rev().max_by_key(|&index| {
             let follows_type = index > 0 && !self.parts[index - 1].token.is("(");
-            2 * usize::from(!self.parts[index].looks_like_macro())
-                + 2 * usize::from(self.has_parameters(index))
-                + usize::from(follows_type)
+            let signs = [
+                !self.parts[index].looks_like_macro(),
+                self.has_parameters(index),
+            ];
+            let sign_count = signs.into_iter().filter(|&holds| holds).count();
+            (sign_count, follows_type)
         })
     }
 
     /// Whether a call's arguments can only be read as a parameter list.
     pub fn has_parameters(&self, call: usize) -> bool {
         let inside = self.inside(&self.parts[call + 1]);
-        let declares = |pair: &[Token]| {
-            pair[0].class == Class::Word && (pair[1].class == Class::Word || pair[1].is_in("* &"))
+        let declares = |pair: &[CToken]| {
+            pair[0].kind == CTokenKind::Word
+                && (pair[1].kind == CTokenKind::Word || pair[1].is_in("* &"))
         };
         inside
             .first()
@@ -125,9 +135,11 @@ impl<'a> Head<'a> {
 
     /// The `struct` or the like whose body follows this head.
     pub fn type_key(&self) -> Option<usize> {
-        let key = self.declarator().iter().rposition(Part::is_type_key)?;
+        let mut key = self.declarator().iter().rposition(HeadPart::is_type_key)?;
         // In C, `class` can be the name of a struct.
-        let key = key - usize::from(key > 0 && self.parts[key - 1].token.is("struct"));
+        if key > 0 && self.parts[key - 1].token.is("struct") {
+            key -= 1;
+        }
         let is_function = self.function_name().is_some_and(|name| {
             name > key + 1 && (self.has_parameters(name) || !self.parts[name].looks_like_macro())
         });

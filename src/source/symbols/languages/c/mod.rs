@@ -1,22 +1,22 @@
 //! C and C++. One grammar reads both, once `simplify` has taken out what needs a preprocessor.
 
-mod canvas;
-mod code;
 mod head;
+mod masked_source;
 mod part;
 mod simplify;
 mod statement;
+mod token_stream;
 mod tokens;
 
 use bstr::ByteSlice;
 use tree_sitter::Node;
 
-use super::{Found, Language, Site, child_of_kind};
+use super::{Declaration, LanguageSpec, NodeContext, child_of_kind};
 
-pub const CPP: Language = Language {
+pub const CPP: LanguageSpec = LanguageSpec {
     wrappers: &["template_declaration"],
-    simplify: Some(simplify::simplify),
-    ..Language::new(
+    prepare: Some(simplify::simplify),
+    ..LanguageSpec::new(
         "C++",
         &[
             ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc",
@@ -27,23 +27,23 @@ pub const CPP: Language = Language {
     )
 };
 
-pub const C: Language = Language {
+pub const C: LanguageSpec = LanguageSpec {
     name: "C",
     files: &[".c", ".h"],
     ..CPP
 };
 
-fn recognise(site: &Site) -> Option<Found> {
-    match site.node.kind() {
-        "function_definition" => function(site),
-        "declaration" | "field_declaration" => declaration(site),
-        "type_definition" => type_definition(site),
+fn recognise(context: &NodeContext) -> Option<Declaration> {
+    match context.node.kind() {
+        "function_definition" => function(context),
+        "declaration" | "field_declaration" => declaration(context),
+        "type_definition" => type_definition(context),
         "struct_specifier" | "class_specifier" | "union_specifier" | "enum_specifier" => {
-            site.symbol_named(bare_name(site.field("name")?), type_kind(site.node)?)
+            context.symbol_named(bare_name(context.field("name")?), type_kind(context.node)?)
         }
-        "alias_declaration" | "concept_definition" => site.symbol("type"),
-        "namespace_definition" => site.symbol("module"),
-        "preproc_def" => site.symbol("macro"),
+        "alias_declaration" | "concept_definition" => context.symbol("type"),
+        "namespace_definition" => context.symbol("module"),
+        "preproc_def" => context.symbol("macro"),
         _ => None,
     }
 }
@@ -58,23 +58,24 @@ fn type_kind(node: Node) -> Option<&'static str> {
 
 /// `push` in `Stack<T>::push()`.
 fn bare_name(mut node: Node) -> Node {
-    while node.kind() != "operator_cast"
-        && let Some(inner) = (node
-            .child_by_field_name("declarator")
-            .or(node.child_by_field_name("name")))
-        .or_else(|| {
-            node.named_child(0)
-                .filter(|_| node.kind() == "parenthesized_declarator")
-        })
-    {
-        node = inner;
+    loop {
+        let inner = match node.kind() {
+            "operator_cast" => None,
+            "parenthesized_declarator" => node.named_child(0),
+            _ => node
+                .child_by_field_name("declarator")
+                .or_else(|| node.child_by_field_name("name")),
+        };
+        match inner {
+            Some(inner) => node = inner,
+            None => return node,
+        }
     }
-    node
 }
 
-fn function(site: &Site) -> Option<Found> {
-    let declarator = site.field("declarator")?;
-    let is_qualified = site
+fn function(context: &NodeContext) -> Option<Declaration> {
+    let declarator = context.field("declarator")?;
+    let is_qualified = context
         .bytes(declarator)
         .split_str("(")
         .next()?
@@ -82,75 +83,77 @@ fn function(site: &Site) -> Option<Found> {
     let kind = if is_qualified {
         "method"
     } else {
-        site.function_or_method()
+        context.function_or_method()
     };
     let name = bare_name(declarator);
-    let found = site.symbol_named(name, kind)?;
+    let declaration = context.symbol_named(name, kind)?;
     if name.kind() == "operator_cast" {
-        return Some(found.renamed(site.bytes(name).split_str("(").next()?));
+        return Some(declaration.renamed(context.bytes(name).split_str("(").next()?));
     }
     let is_macro = kind == "function"
-        && site.field("type").is_none()
-        && found.name == found.name.to_uppercase();
-    match declarator
-        .child_by_field_name("parameters")
-        .filter(|_| is_macro)
-    {
-        Some(arguments) => Some(made_by_macro(found, site.bytes(arguments))),
-        None => Some(found),
+        && context.field("type").is_none()
+        && declaration.name == declaration.name.to_uppercase();
+    match declarator.child_by_field_name("parameters") {
+        Some(arguments) if is_macro => Some(made_by_macro(declaration, context.bytes(arguments))),
+        _ => Some(declaration),
     }
 }
 
 /// `SYSCALL_DEFINE3(read, …) {` defines `read`, and `TEST(Stack, Pops) {` is a test.
-fn made_by_macro(found: Found, arguments: &[u8]) -> Found {
+fn made_by_macro(declaration: Declaration, arguments: &[u8]) -> Declaration {
     let arguments = arguments.trim_with(|sign| "()\"".contains(sign));
     if arguments.is_empty() {
-        found
-    } else if found.name.contains("TEST") {
-        Found {
+        declaration
+    } else if declaration.name.contains("TEST") {
+        Declaration {
             kind: "test",
-            ..found
+            ..declaration
         }
         .renamed(arguments)
         .defined_if(false)
-    } else if found.name.contains("DEFINE") {
-        found.renamed(arguments.split_str(",").next().unwrap_or(arguments))
+    } else if declaration.name.contains("DEFINE") {
+        declaration.renamed(arguments.split_str(",").next().unwrap_or(arguments))
     } else {
-        found.defined_if(false)
+        declaration.defined_if(false)
     }
 }
 
-fn declaration(site: &Site) -> Option<Found> {
-    let declarator = site.field("declarator")?;
+fn declaration(context: &NodeContext) -> Option<Declaration> {
+    let declarator = context.field("declarator")?;
     if matches!(declarator.kind(), "function_declarator" | "operator_cast") {
-        return Some(function(site)?.defined_if(false));
+        return Some(function(context)?.defined_if(false));
     }
-    let specifiers = &site.text[site.node.start_byte()..declarator.start_byte()];
+    if context.is_member() {
+        return None;
+    }
+    let specifiers = &context.text[context.node.start_byte()..declarator.start_byte()];
     let has = |keyword: &str| specifiers.fields().any(|word| word == keyword.as_bytes());
     let kind = if has("const") || has("constexpr") {
         "constant"
     } else {
         "variable"
     };
-    let found = site
-        .symbol_named(bare_name(declarator), kind)
-        .filter(|_| !site.is_member())?;
-    Some(found.defined_if(!has("extern")))
+    let declaration = context.symbol_named(bare_name(declarator), kind)?;
+    Some(declaration.defined_if(!has("extern")))
 }
 
 /// `typedef struct { … } point;` is a struct. With a tag of the same name, that tag is the symbol.
-fn type_definition(site: &Site) -> Option<Found> {
-    let (name, aliased) = (bare_name(site.field("declarator")?), site.field("type")?);
+fn type_definition(context: &NodeContext) -> Option<Declaration> {
+    let (name, aliased) = (
+        bare_name(context.field("declarator")?),
+        context.field("type")?,
+    );
     let Some(kind) = type_kind(aliased) else {
-        return site.symbol_named(name, "type");
+        return context.symbol_named(name, "type");
     };
     if child_of_kind(aliased, "type_identifier")
-        .is_some_and(|tag| site.bytes(tag) == site.bytes(name))
+        .is_some_and(|tag| context.bytes(tag) == context.bytes(name))
     {
         return None;
     }
     Some(
-        site.symbol_named(name, kind)?
+        context
+            .symbol_named(name, kind)?
             .with_body(aliased.child_by_field_name("body")),
     )
 }

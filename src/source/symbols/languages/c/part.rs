@@ -1,10 +1,12 @@
-//! The units that a declaration is read in.
+//! Groups the tokens of a declaration's head into names, bracketed groups and punctuation.
 
-use super::code::Code;
-use super::tokens::{Class, Token};
+use super::token_stream::TokenStream;
+use super::tokens::{CToken, CTokenKind};
 
 /// No real template argument list is longer, and a `<` that means "less" must not cost a pass over the file.
 const MAX_ANGLE_TOKENS: usize = 400;
+/// The longest name of an operator, which for a cast includes a type.
+const MAX_OPERATOR_TOKENS: usize = 16;
 const TYPE_KEYS: &str = "struct class union enum";
 pub const BUILT_IN_TYPES: &str = "void char short int long float double signed unsigned bool auto";
 const SPECIFIERS: &str =
@@ -12,19 +14,23 @@ const SPECIFIERS: &str =
 
 /// A qualified name with its template arguments, a group in brackets, or a single other token.
 #[derive(Clone, Copy)]
-pub struct Part<'a> {
-    pub token: Token<'a>,
-    /// Indices into `Code::tokens`.
+pub struct HeadPart<'a> {
+    pub token: CToken<'a>,
+    /// Indices into `TokenStream::tokens`.
     pub first: usize,
     pub last: usize,
     pub is_name: bool,
 }
 
-impl<'a> Part<'a> {
-    pub fn at(code: &Code<'a>, first: usize) -> Self {
-        let token = code.tokens[first];
-        let name_end = name_end(code, first);
-        let group_end = code.closers[first].filter(|_| !token.is("{"));
+impl<'a> HeadPart<'a> {
+    pub fn at(stream: &TokenStream<'a>, first: usize) -> Self {
+        let token = stream.tokens[first];
+        let name_end = name_end(stream, first);
+        let group_end = if token.is("{") {
+            None
+        } else {
+            stream.closers[first]
+        };
         Self {
             token,
             first,
@@ -56,44 +62,48 @@ impl<'a> Part<'a> {
     }
 }
 
-fn name_end(code: &Code, first: usize) -> Option<usize> {
-    let (mut at, mut last) = (first + usize::from(code.is(first, "::")), None);
+/// The last token of the name that starts at `first`, such as `a::b<T>::~c` or `operator+=`.
+fn name_end(stream: &TokenStream, first: usize) -> Option<usize> {
+    let mut at = stream.skip(first, "::");
+    let mut last = None;
     loop {
-        at += usize::from(code.is(at, "~"));
-        let Some(word) = code
+        at = stream.skip(at, "~");
+        let Some(word) = stream
             .tokens
             .get(at)
-            .filter(|token| token.class == Class::Word)
+            .filter(|token| token.kind == CTokenKind::Word)
         else {
             return last;
         };
         if word.is("operator")
-            && let Some(parameters) = (at + 2..at + 16).find(|&index| code.is(index, "("))
-            && !(at..parameters).any(|index| code.is(index, ";"))
+            && let Some(parameters) =
+                (at + 2..at + MAX_OPERATOR_TOKENS).find(|&index| stream.is(index, "("))
+            && !(at..parameters).any(|index| stream.is(index, ";"))
         {
             return Some(parameters - 1);
         }
-        if code.is(at + 1, "<") {
-            at = angle_end(code, at + 1).unwrap_or(at);
+        if stream.is(at + 1, "<") {
+            at = angle_end(stream, at + 1).unwrap_or(at);
         }
         last = Some(at);
-        if !code.is(at + 1, "::") || word.is_in("template namespace") {
+        if !stream.is(at + 1, "::") || word.is_in("template namespace") {
             return last;
         }
-        at += 2 + usize::from(code.is(at + 2, "template"));
+        at = stream.skip(at + 2, "template");
     }
 }
 
-fn angle_end(code: &Code, mut at: usize) -> Option<usize> {
+/// The `>` that closes the `<` at `at`, if that starts template arguments.
+fn angle_end(stream: &TokenStream, mut at: usize) -> Option<usize> {
     let mut depth = 0;
     for _ in 0..MAX_ANGLE_TOKENS {
-        match code.tokens.get(at)?.text {
+        match stream.tokens.get(at)?.text {
             b"<" => depth += 1,
-            b">" if code.is(at + 1, "=") && depth > 1 => {}
+            b">" if stream.is(at + 1, "=") && depth > 1 => {}
             b">" if depth == 1 => return Some(at),
             b">" => depth -= 1,
             b";" | b"}" => return None,
-            _ => at = code.closers[at].unwrap_or(at),
+            _ => at = stream.closers[at].unwrap_or(at),
         }
         at += 1;
     }

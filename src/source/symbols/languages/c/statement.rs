@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::head::Head;
-use super::tokens::Class;
+use super::head::DeclarationHead;
+use super::tokens::CTokenKind;
 
 /// Old-style parameter declarations are no longer than this.
 const MAX_OLD_STYLE_TOKENS: usize = 200;
 
 /// `keyword` and `name` are indices into the head's parts.
-pub enum Statement {
+pub enum CStatement {
     Alias {
         keyword: usize,
     },
@@ -22,20 +22,17 @@ pub enum Statement {
     },
 }
 
-impl Statement {
-    pub fn of(head: &Head, is_member: bool) -> Option<Self> {
+impl CStatement {
+    pub fn of(head: &DeclarationHead, is_member: bool) -> Option<Self> {
         if let Some(keyword) = head.position("using concept") {
-            return head
-                .parts
-                .get(keyword + 2)
-                .filter(|sign| sign.token.is("="))
-                .map(|_| Self::Alias { keyword });
+            let is_alias = head.parts.get(keyword + 2)?.token.is("=");
+            return is_alias.then_some(Self::Alias { keyword });
         }
         let is_typedef = head.position("typedef").is_some();
         let function = head
             .function_name()
             .filter(|&name| head.has_parameters(name) || !head.parts[name].looks_like_macro());
-        if let Some(name) = function.filter(|_| !is_typedef) {
+        if !is_typedef && let Some(name) = function {
             let has_type = head.parts[..name].iter().any(|part| !part.is_specifier());
             let is_prototype = (has_type || is_member) && !head.parts[name].is_capitals();
             return (is_prototype && head.position("friend").is_none())
@@ -59,26 +56,21 @@ impl Statement {
 }
 
 /// The token `handler` in `void (*handler)(int)`.
-fn pointer_name(head: &Head) -> Option<usize> {
-    let groups = head.declarator().iter().enumerate().skip(1);
-    let (_, group) = groups
-        .into_iter()
-        .find(|(index, part)| part.token.is("(") && !head.is_call(index - 1))?;
+fn pointer_name(head: &DeclarationHead) -> Option<usize> {
+    let mut groups = head.declarator().iter().enumerate().skip(1);
+    let (_, group) = groups.find(|(index, part)| part.token.is("(") && !head.is_call(index - 1))?;
     let before_suffix = head
         .inside(group)
         .split(|token| token.is_in("( ["))
         .next()?;
-    Some(
-        group.first
-            + 1
-            + before_suffix
-                .iter()
-                .rposition(|token| token.class == Class::Word)?,
-    )
+    let name = before_suffix
+        .iter()
+        .rposition(|token| token.kind == CTokenKind::Word)?;
+    Some(group.first + 1 + name)
 }
 
 /// The declared name among the parts from `from` on: the last plain word, or else the first that may be a macro.
-pub fn declared_name(head: &Head, from: usize) -> Option<usize> {
+pub fn declared_name(head: &DeclarationHead, from: usize) -> Option<usize> {
     let names = (from..head.position("= : , [").unwrap_or(head.parts.len())).filter(|&index| {
         let part = &head.parts[index];
         let is_keyword = part.is_specifier() || part.is_built_in_type() || part.is_type_key();
@@ -94,16 +86,19 @@ pub fn declared_name(head: &Head, from: usize) -> Option<usize> {
 }
 
 /// The brace in `int add(a, b) int a; int b; {`, given the head up to its first semicolon.
-pub fn old_style_body(head: &Head) -> Option<usize> {
+pub fn old_style_body(head: &DeclarationHead) -> Option<usize> {
     let name = head
         .function_name()
         .filter(|&name| !head.has_parameters(name))?;
     let parameters = head.inside(&head.parts[name + 1]);
     let declared = head.parts[declared_name(head, name + 3)?].token;
-    parameters
+    if !parameters
         .iter()
-        .find(|parameter| parameter.text == declared.text)?;
+        .any(|parameter| parameter.text == declared.text)
+    {
+        return None;
+    }
     let brace =
-        (head.end..head.end + MAX_OLD_STYLE_TOKENS).find(|&index| head.code.is(index, "{"))?;
-    head.code.is(brace - 1, ";").then_some(brace)
+        (head.end..head.end + MAX_OLD_STYLE_TOKENS).find(|&index| head.stream.is(index, "{"))?;
+    head.stream.is(brace - 1, ";").then_some(brace)
 }

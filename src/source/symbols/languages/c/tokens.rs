@@ -3,21 +3,21 @@
 use bstr::ByteSlice;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Class {
+pub enum CTokenKind {
     Word,
     Literal,
-    Sign,
+    Punctuation,
     Directive,
 }
 
 #[derive(Clone, Copy)]
-pub struct Token<'a> {
-    pub class: Class,
+pub struct CToken<'a> {
+    pub kind: CTokenKind,
     pub start: usize,
     pub text: &'a [u8],
 }
 
-impl Token<'_> {
+impl CToken<'_> {
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
@@ -32,20 +32,20 @@ impl Token<'_> {
     }
 }
 
-pub fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = CToken<'_>> {
     let mut at = 0;
     std::iter::from_fn(move || {
         while let Some(length) = gap_length(&text[at..]) {
             at += length;
         }
         let rest = &text[at..];
-        let (class, length) = match rest.first()? {
-            b'#' => (Class::Directive, directive_length(rest)),
+        let (kind, length) = match rest.first()? {
+            b'#' => (CTokenKind::Directive, directive_length(rest)),
             _ => token(rest),
         };
         at += length;
-        Some(Token {
-            class,
+        Some(CToken {
+            kind,
             start: at - length,
             text: &rest[..length],
         })
@@ -73,12 +73,12 @@ fn directive_length(text: &[u8]) -> usize {
     text[..at].trim_ascii_end().len()
 }
 
-fn token(rest: &[u8]) -> (Class, usize) {
+fn token(rest: &[u8]) -> (CTokenKind, usize) {
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..);
     match rest {
-        [b'"' | b'\'', ..] => (Class::Literal, quoted_length(rest)),
+        [b'"' | b'\'', ..] => (CTokenKind::Literal, quoted_length(rest)),
         [b'0'..=b'9', ..] => (
-            Class::Literal,
+            CTokenKind::Literal,
             rest.iter()
                 .take_while(|&byte| is_word(byte) || *byte == b'\'')
                 .count(),
@@ -87,12 +87,14 @@ fn token(rest: &[u8]) -> (Class, usize) {
             let (word, after) = rest.split_at(rest.iter().take_while(|byte| is_word(byte)).count());
             let is_raw_prefix = matches!(word, b"R" | b"LR" | b"uR" | b"UR" | b"u8R");
             match is_raw_prefix.then(|| raw_string_length(after)).flatten() {
-                Some(length) => (Class::Literal, word.len() + length),
-                None => (Class::Word, word.len()),
+                Some(length) => (CTokenKind::Literal, word.len() + length),
+                None => (CTokenKind::Word, word.len()),
             }
         }
-        [b':', b':', ..] | [b'-', b'>', ..] | [b'<', b'<' | b'=', ..] => (Class::Sign, 2),
-        _ => (Class::Sign, 1),
+        [b':', b':', ..] | [b'-', b'>', ..] | [b'<', b'<' | b'=', ..] => {
+            (CTokenKind::Punctuation, 2)
+        }
+        _ => (CTokenKind::Punctuation, 1),
     }
 }
 

@@ -1,16 +1,20 @@
 //! Text that must not reach tree-sitter, because it would end the process or could not be stopped.
 
-use super::budget::Budget;
-use super::languages::Simplified;
+use super::budget::ParseBudget;
+use super::languages::PreparedText;
 
 const MAX_NESTING: usize = 4000;
-/// A scanner saves its state in 1 KiB. Python's and Ruby's overrun that, and an assertion then aborts.
+// A grammar's scanner must save its state in 1 KiB. Beyond the limits below, Python's and Ruby's
+// overrun that, and tree-sitter aborts the process.
 const MAX_PYTHON_INDENT: usize = 380;
 const MAX_HEREDOC_NAME_BYTES: usize = 255;
 const MAX_OPEN_HEREDOC_BYTES: usize = 400;
 const MAX_INTERPOLATIONS: usize = 100;
+/// What the Ruby scanner saves for each open heredoc, beside its name.
+const HEREDOC_OVERHEAD_BYTES: usize = 4;
 
-/// At the end of a file, the parser's memory grows with the square of what is left open, in one step.
+/// Whether too many brackets are open at once. If a file ends in that state, the parser takes
+/// memory quadratic in their number, in one step that cannot be interrupted.
 pub fn nests_too_deeply(text: &[u8]) -> bool {
     let (mut brackets, mut angles) = (0_usize, 0_usize);
     text.windows(3).any(|around| {
@@ -27,8 +31,9 @@ pub fn nests_too_deeply(text: &[u8]) -> bool {
 }
 
 /// Refuses indentation wide enough to hold too many levels.
-pub fn guard_python(text: &[u8], _: &Budget) -> Option<Simplified> {
-    let (mut width, mut is_continued) = (0, false);
+pub fn guard_python(text: &[u8], _: &ParseBudget) -> Option<PreparedText> {
+    let mut width = 0;
+    let mut is_continued = false;
     for byte in text {
         width = match byte {
             b' ' => width + 1,
@@ -42,16 +47,18 @@ pub fn guard_python(text: &[u8], _: &Budget) -> Option<Simplified> {
             return None;
         }
     }
-    Some(Simplified {
+    Some(PreparedText {
         text: text.to_vec(),
         errors: Vec::new(),
     })
 }
 
-/// Takes the `<<` off heredocs whose names would not fit. Most of those are only a `"<<"` in a string.
-pub fn guard_ruby(text: &[u8], _: &Budget) -> Option<Simplified> {
+/// Masks the `<<` of heredocs whose names would overrun the scanner's state. The file is not
+/// refused, because most of these are only a `"<<"` in a string.
+pub fn guard_ruby(text: &[u8], _: &ParseBudget) -> Option<PreparedText> {
     let mut guarded = text.to_vec();
-    let (mut interpolations, mut open_bytes) = (0_usize, 0);
+    let mut interpolations = 0_usize;
+    let mut open_bytes = 0;
     for at in 0..text.len() {
         match &text[at..] {
             [b'{', ..] if interpolations > 0 || text[..at].ends_with(b"#") => interpolations += 1,
@@ -59,10 +66,11 @@ pub fn guard_ruby(text: &[u8], _: &Budget) -> Option<Simplified> {
             [b'\n', ..] if interpolations == 0 => open_bytes = 0,
             [b'<', b'<', b'-' | b'~', rest @ ..] | [b'<', b'<', rest @ ..] => {
                 let length = heredoc_name_length(rest);
-                open_bytes += if length > 0 { length + 4 } else { 0 };
-                if length > MAX_HEREDOC_NAME_BYTES
-                    || length > 0 && open_bytes > MAX_OPEN_HEREDOC_BYTES
-                {
+                if length == 0 {
+                    continue;
+                }
+                open_bytes += length + HEREDOC_OVERHEAD_BYTES;
+                if length > MAX_HEREDOC_NAME_BYTES || open_bytes > MAX_OPEN_HEREDOC_BYTES {
                     guarded[at + 1] = b' ';
                 }
             }
@@ -72,7 +80,7 @@ pub fn guard_ruby(text: &[u8], _: &Budget) -> Option<Simplified> {
             return None;
         }
     }
-    Some(Simplified {
+    Some(PreparedText {
         text: guarded,
         errors: Vec::new(),
     })

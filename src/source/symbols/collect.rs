@@ -4,30 +4,28 @@ use std::collections::HashMap;
 
 use tree_sitter::{Node, Range, Tree};
 
-use super::budget::Budget;
-use super::hazards::nests_too_deeply;
-use super::languages::Language;
-use super::lines::{Lines, first_line, last_line, span};
-use super::proof::is_proven;
-use super::site::{Found, Site};
+use super::budget::ParseBudget;
+use super::guards::nests_too_deeply;
+use super::indent_check::agrees_with_indentation;
+use super::languages::LanguageSpec;
+use super::lines::{LineTable, first_line, last_line, span};
+use super::node_context::{Declaration, NodeContext};
 use super::{Parsed, Symbol, is_callable};
 
-/// Each level of embedded code is parsed again, and is a level of recursion.
+/// How deep code may be embedded in other code. Each level costs a parse and a recursive call.
 const MAX_EMBEDDING: usize = 3;
 
 /// `None` if the text is beyond a limit.
-pub fn outline(language: &Language, text: &[u8], budget: &Budget) -> Option<Parsed> {
+pub fn outline(language: &LanguageSpec, text: &[u8], budget: &ParseBudget) -> Option<Parsed> {
     if nests_too_deeply(text) {
         return None;
     }
-    let lines = Lines::new(text);
-    let (tree, errors) = match language.simplify {
-        Some(simplify) => {
-            let simplified = simplify(text, budget)?;
-            (
-                budget.parse(language.grammar, &simplified.text, &[])?,
-                simplified.errors,
-            )
+    let lines = LineTable::new(text);
+    let (tree, errors) = match language.prepare {
+        Some(prepare) => {
+            let prepared = prepare(text, budget)?;
+            let tree = budget.parse(language.grammar, &prepared.text, &[])?;
+            (tree, prepared.errors)
         }
         None => (budget.parse(language.grammar, text, &[])?, Vec::new()),
     };
@@ -36,7 +34,7 @@ pub fn outline(language: &Language, text: &[u8], budget: &Budget) -> Option<Pars
         .iter()
         .map(|bytes| lines.at_byte(bytes.start)..=lines.at_byte(bytes.end))
         .collect();
-    let file = File {
+    let file = ParsedFile {
         language,
         text,
         lines,
@@ -47,25 +45,29 @@ pub fn outline(language: &Language, text: &[u8], budget: &Budget) -> Option<Pars
         symbols: Vec::new(),
         errors,
     };
-    Walk::new(&file, &tree, None, 0, &mut parsed).run()?;
-    // Embedded code that ran out of time was passed over.
-    (!budget.is_spent()).then_some(parsed)
+    SymbolCollector::new(&file, &tree, None, 0, &mut parsed).run()?;
+    // If time ran out in embedded code, its symbols are missing.
+    if budget.is_spent() {
+        None
+    } else {
+        Some(parsed)
+    }
 }
 
-struct File<'a> {
-    language: &'a Language,
+struct ParsedFile<'a> {
+    language: &'a LanguageSpec,
     text: &'a [u8],
-    lines: Lines<'a>,
-    budget: &'a Budget<'a>,
+    lines: LineTable<'a>,
+    budget: &'a ParseBudget<'a>,
     has_unpaired_brackets: bool,
 }
 
-struct Walk<'a> {
-    file: &'a File<'a>,
+struct SymbolCollector<'a> {
+    file: &'a ParsedFile<'a>,
     root: Node<'a>,
     embedding: usize,
     ancestors: Vec<Node<'a>>,
-    scopes: Vec<Scope>,
+    scopes: Vec<SymbolScope>,
     /// Comments and attributes that have their lines to themselves, by last line.
     preambles: HashMap<usize, Preamble>,
     parsed: &'a mut Parsed,
@@ -73,29 +75,31 @@ struct Walk<'a> {
 
 /// A recognised node that the walk is inside.
 #[derive(Clone, Copy)]
-struct Scope {
+struct SymbolScope {
     kind: &'static str,
     /// How many ancestors the nodes directly inside it have.
     tree_depth: usize,
+    /// The `Symbol::depth` of the symbols directly inside it.
     inner_depth: usize,
-    is_proven: bool,
+    is_trusted: bool,
 }
 
+/// A comment or an attribute above a declaration.
 struct Preamble {
     first_line: usize,
     is_attribute: bool,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> SymbolCollector<'a> {
     fn new(
-        file: &'a File<'a>,
+        file: &'a ParsedFile<'a>,
         tree: &'a Tree,
-        outer: Option<Scope>,
+        outer: Option<SymbolScope>,
         embedding: usize,
         parsed: &'a mut Parsed,
     ) -> Self {
         let scopes = outer
-            .map(|outer| Scope {
+            .map(|outer| SymbolScope {
                 tree_depth: 0,
                 ..outer
             })
@@ -131,11 +135,14 @@ impl<'a> Walk<'a> {
     }
 
     fn visit(&mut self, node: Node<'a>) -> Option<()> {
+        let tree_depth = self.ancestors.len();
         while self
             .scopes
-            .pop_if(|scope| scope.tree_depth > self.ancestors.len())
-            .is_some()
-        {}
+            .last()
+            .is_some_and(|scope| scope.tree_depth > tree_depth)
+        {
+            self.scopes.pop();
+        }
         if node.is_error() || node.is_missing() {
             self.parsed.errors.push(span(node));
         } else if node.is_named() {
@@ -144,28 +151,28 @@ impl<'a> Walk<'a> {
             }
             self.note_preamble(node);
             let scope = self.scopes.last().map(|scope| scope.kind);
-            let site = Site {
+            let context = NodeContext {
                 node,
                 ancestors: &self.ancestors,
                 text: self.file.text,
                 scope,
             };
-            if let Some(found) = (self.file.language.recognise)(&site) {
-                self.add(node, found);
+            if let Some(declaration) = (self.file.language.recognise)(&context) {
+                self.add(node, declaration);
             } else if let Some(inside) = self
                 .file
                 .language
                 .embedded
-                .and_then(|embedded| embedded(&site))
+                .and_then(|embedded| embedded(&context))
             {
-                self.enter(inside);
+                self.collect_embedded(inside);
             }
         }
         Some(())
     }
 
-    /// What is embedded need not be code at all, so its errors are not the file's.
-    fn enter(&mut self, inside: Range) -> Option<()> {
+    /// Collects the symbols of embedded text. It need not be code, so its errors are not reported.
+    fn collect_embedded(&mut self, inside: Range) -> Option<()> {
         if self.embedding == MAX_EMBEDDING {
             return None;
         }
@@ -174,7 +181,7 @@ impl<'a> Walk<'a> {
             .budget
             .parse(self.file.language.grammar, self.file.text, &[inside])?;
         let error_count = self.parsed.errors.len();
-        Walk::new(
+        SymbolCollector::new(
             self.file,
             &tree,
             self.scopes.last().copied(),
@@ -205,38 +212,44 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn add(&mut self, node: Node<'a>, found: Found) {
+    fn add(&mut self, node: Node<'a>, declaration: Declaration) {
         let whole = self.with_wrappers(node);
         let (doc_line, start_line) = self.take_preamble(first_line(whole));
         let end_line = last_line(whole);
         let outer = self.scopes.last();
         let symbol = Symbol {
-            name: found.name,
-            kind: found.kind.into(),
+            name: declaration.name,
+            kind: declaration.kind.into(),
             doc_line,
             start_line,
-            name_line: found.name_line,
-            signature_end_line: found.body_line.unwrap_or(if is_callable(found.kind) {
-                end_line
-            } else {
-                found.name_line
-            }),
+            name_line: declaration.name_line,
+            signature_end_line: declaration
+                .body_line
+                .unwrap_or(if is_callable(declaration.kind) {
+                    end_line
+                } else {
+                    declaration.name_line
+                }),
             end_line,
             depth: outer.map_or(0, |outer| outer.inner_depth),
-            is_definition: found.is_definition,
+            is_definition: declaration.is_definition,
         };
         let is_in_doubt =
-            self.file.has_unpaired_brackets || outer.is_some_and(|outer| !outer.is_proven);
-        let is_proven = !(is_in_doubt || self.root.has_error())
-            || is_proven(whole, &symbol, &self.file.lines, is_in_doubt);
-        let inner_depth = symbol.depth + usize::from(is_proven);
-        self.scopes.push(Scope {
-            kind: found.kind,
+            self.file.has_unpaired_brackets || outer.is_some_and(|outer| !outer.is_trusted);
+        let is_trusted = !(is_in_doubt || self.root.has_error())
+            || agrees_with_indentation(whole, &symbol, &self.file.lines, is_in_doubt);
+        let inner_depth = if is_trusted {
+            symbol.depth + 1
+        } else {
+            symbol.depth
+        };
+        self.scopes.push(SymbolScope {
+            kind: declaration.kind,
             tree_depth: self.ancestors.len() + 1,
             inner_depth,
-            is_proven,
+            is_trusted,
         });
-        if is_proven {
+        if is_trusted {
             self.parsed.symbols.push(symbol);
         } else {
             self.parsed.errors.push(doc_line..=end_line);

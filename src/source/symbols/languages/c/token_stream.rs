@@ -1,31 +1,36 @@
-//! A file's tokens with its conditionals settled and its brackets paired.
+//! A file's tokens, with the branches of each `#if` chosen and the brackets paired.
 
-use super::tokens::{Class, Token, tokens};
+use super::tokens::{CToken, CTokenKind, tokens};
 
-pub struct Code<'a> {
+pub struct TokenStream<'a> {
     pub text: &'a [u8],
-    pub tokens: Vec<Token<'a>>,
+    pub tokens: Vec<CToken<'a>>,
     /// For each opening bracket in `tokens`, the index of the one that closes it.
     pub closers: Vec<Option<usize>>,
     pub has_balanced_braces: bool,
-    pub directives: Vec<Token<'a>>,
+    pub directives: Vec<CToken<'a>>,
     /// The tokens of the branches left out.
-    pub dropped: Vec<Token<'a>>,
+    pub dropped: Vec<CToken<'a>>,
 }
 
 /// An `#if` whose `#endif` is still to come.
-struct Conditional {
+struct OpenConditional {
     first_token: usize,
+    /// How many brackets were open at the `#if`.
     nesting: isize,
+    /// Whether the current branch is that of an `#if 0`.
     is_disabled: bool,
+    /// Whether the remaining branches are left out.
     is_dropping: bool,
 }
 
-impl<'a> Code<'a> {
+impl<'a> TokenStream<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        let mut branches = Branches::default();
-        tokens(text).for_each(|token| branches.read(token));
-        let Branches {
+        let mut branches = BranchSelector::default();
+        for token in tokens(text) {
+            branches.read(token);
+        }
+        let BranchSelector {
             kept: tokens,
             directives,
             dropped,
@@ -42,6 +47,15 @@ impl<'a> Code<'a> {
         }
     }
 
+    /// The index after `index` if the token there is `text`, or else `index`.
+    pub fn skip(&self, index: usize, text: &str) -> usize {
+        if self.is(index, text) {
+            index + 1
+        } else {
+            index
+        }
+    }
+
     pub fn is(&self, index: usize, text: &str) -> bool {
         self.tokens.get(index).is_some_and(|token| token.is(text))
     }
@@ -49,32 +63,37 @@ impl<'a> Code<'a> {
 
 /// Keeps every branch of a conditional, unless they each open or close the same bracket.
 #[derive(Default)]
-struct Branches<'a> {
-    kept: Vec<Token<'a>>,
-    dropped: Vec<Token<'a>>,
-    directives: Vec<Token<'a>>,
-    open: Vec<Conditional>,
+struct BranchSelector<'a> {
+    kept: Vec<CToken<'a>>,
+    dropped: Vec<CToken<'a>>,
+    directives: Vec<CToken<'a>>,
+    open: Vec<OpenConditional>,
     nesting: isize,
 }
 
-impl<'a> Branches<'a> {
-    fn read(&mut self, token: Token<'a>) {
+impl<'a> BranchSelector<'a> {
+    fn read(&mut self, token: CToken<'a>) {
         let is_dropping = self
             .open
             .last()
             .is_some_and(|conditional| conditional.is_dropping);
-        if token.class != Class::Directive {
+        if token.kind != CTokenKind::Directive {
             if is_dropping {
-                return self.dropped.push(token);
+                self.dropped.push(token);
+                return;
             }
-            self.nesting += isize::from(matches!(token.text, b"{" | b"("));
-            self.nesting -= isize::from(matches!(token.text, b"}" | b")"));
-            return self.kept.push(token);
+            match token.text {
+                b"{" | b"(" => self.nesting += 1,
+                b"}" | b")" => self.nesting -= 1,
+                _ => {}
+            }
+            self.kept.push(token);
+            return;
         }
         self.directives.push(token);
         let mut words = tokens(&token.text[1..]).map(|word| word.text);
         match words.next().unwrap_or_default() {
-            b"if" | b"ifdef" | b"ifndef" => self.open.push(Conditional {
+            b"if" | b"ifdef" | b"ifndef" => self.open.push(OpenConditional {
                 first_token: self.kept.len(),
                 nesting: self.nesting,
                 is_disabled: words.next() == Some(b"0"),
@@ -99,7 +118,9 @@ impl<'a> Branches<'a> {
                 .kept
                 .last()
                 .is_some_and(|last| matches!(last.text, b";" | b"}"));
-        if std::mem::take(&mut conditional.is_disabled) && !is_whole {
+        let was_disabled = std::mem::take(&mut conditional.is_disabled);
+        // Disabled text is kept only if it looks like complete declarations. It may be prose.
+        if was_disabled && !is_whole {
             self.dropped
                 .extend(self.kept.drain(conditional.first_token..));
             self.nesting = conditional.nesting;
@@ -110,7 +131,8 @@ impl<'a> Branches<'a> {
 }
 
 /// Each kind of bracket is paired on its own, so that a stray `(` cannot move the end of a function.
-fn pair_brackets(tokens: &[Token]) -> (Vec<Option<usize>>, bool) {
+/// Returns `TokenStream::closers`, and whether every brace has a partner.
+fn pair_brackets(tokens: &[CToken]) -> (Vec<Option<usize>>, bool) {
     let mut closers = vec![None; tokens.len()];
     let mut open: [Vec<usize>; 3] = Default::default();
     let mut has_stray_brace = false;

@@ -1,4 +1,4 @@
-//! What a language's rules are shown of a node, and what they answer.
+//! The input and the output of a language's `recognise` function.
 
 use tree_sitter::Node;
 
@@ -7,16 +7,18 @@ use super::lines::{first_line, last_line};
 /// Longer names are cut: a test's title or a computed key can be as long as the file.
 const MAX_NAME_BYTES: usize = 200;
 
-pub struct Site<'a> {
+/// A syntax node and its surroundings.
+pub struct NodeContext<'a> {
     pub node: Node<'a>,
-    /// From the root down. `Node::parent` would search from the root each time.
+    /// From the root down. They are kept because `Node::parent` searches from the root each time.
     pub ancestors: &'a [Node<'a>],
     pub text: &'a [u8],
     /// The kind of the nearest symbol around the node.
     pub scope: Option<&'static str>,
 }
 
-pub struct Found {
+/// What a language knows about a symbol. The collector adds its range and its nesting.
+pub struct Declaration {
     pub name: String,
     pub kind: &'static str,
     pub name_line: usize,
@@ -24,7 +26,7 @@ pub struct Found {
     pub is_definition: bool,
 }
 
-impl<'a> Site<'a> {
+impl<'a> NodeContext<'a> {
     pub fn field(&self, name: &str) -> Option<Node<'a>> {
         self.node.child_by_field_name(name)
     }
@@ -58,17 +60,17 @@ impl<'a> Site<'a> {
     }
 
     /// The usual shape: a node with a `name` field, and perhaps a `body`.
-    pub fn symbol(&self, kind: &'static str) -> Option<Found> {
+    pub fn symbol(&self, kind: &'static str) -> Option<Declaration> {
         self.symbol_named(self.field("name")?, kind)
     }
 
     /// As `symbol`, but only a declaration unless it has a body.
-    pub fn symbol_or_prototype(&self, kind: &'static str) -> Option<Found> {
+    pub fn symbol_or_prototype(&self, kind: &'static str) -> Option<Declaration> {
         Some(self.symbol(kind)?.defined_if(self.field("body").is_some()))
     }
 
     /// A test or a group of tests, named by its title without the quotes.
-    pub fn test(&self, title: Node) -> Option<Found> {
+    pub fn test(&self, title: Node) -> Option<Declaration> {
         let unquoted = match self.bytes(title) {
             [b'"' | b'\'' | b'`', inner @ .., _] if !inner.is_empty() => inner,
             other => other,
@@ -80,19 +82,22 @@ impl<'a> Site<'a> {
         )
     }
 
-    pub fn symbol_named(&self, name: Node, kind: &'static str) -> Option<Found> {
-        let found = Found {
+    pub fn symbol_named(&self, name: Node, kind: &'static str) -> Option<Declaration> {
+        let declaration = Declaration {
             name: tidy_name(self.bytes(name)),
             kind,
             name_line: first_line(name),
             body_line: None,
             is_definition: true,
         };
-        (!found.name.is_empty()).then(|| found.with_body(self.field("body")))
+        if declaration.name.is_empty() {
+            return None;
+        }
+        Some(declaration.with_body(self.field("body")))
     }
 }
 
-impl Found {
+impl Declaration {
     pub fn defined_if(self, is_definition: bool) -> Self {
         Self {
             is_definition,
