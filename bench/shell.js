@@ -4,9 +4,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createBashToolDefinition } from "@earendil-works/pi-coding-agent";
-import { defaultOf, schema } from "../extension/settings/schema.ts";
 import { bashTool } from "../extension/shell/bash.ts";
 import { jobs } from "../index.js";
+import { defaultOf, schema } from "../tools/settings/schema.js";
 
 const LINE = "a line of the kind of length that a build prints, give or take a few characters";
 const cases = [

@@ -6,16 +6,12 @@ import { validateToolArguments } from "@earendil-works/pi-ai";
 import { createFindTool, createGrepTool } from "@earendil-works/pi-coding-agent";
 import { rgPath } from "@vscode/ripgrep";
 import { tree } from "../__test__/support/tree.js";
-import { defaultOf, schema } from "../extension/settings/schema.ts";
-import { toDefinition } from "../extension/tools/define.ts";
-import { Engine } from "../extension/tools/engine.ts";
-import { globTool } from "../extension/tools/glob.ts";
-import { rgTool } from "../extension/tools/rg.ts";
-import { searchTool } from "../extension/tools/search.ts";
+import { toDefinition } from "../extension/definition.ts";
 import * as addon from "../index.js";
 import { root } from "../scripts/paths.js";
 import { probe } from "../scripts/run.js";
 import { fromConda } from "../scripts/tools.js";
+import { defaultSettings, Engine, globTool, rgTool, searchTool } from "../tools/index.js";
 import { count, table, times } from "./format.js";
 import { median, timed } from "./measure.js";
 
@@ -41,7 +37,7 @@ const clocked =
     return result;
   };
 const library = { search: clocked(addon.search), cursor: clocked(addon.cursor), glob: clocked(addon.glob) };
-const engine = new Engine(library, defaultOf(schema.fsSearch));
+const engine = new Engine(library, defaultSettings().fsSearch);
 const tools = [searchTool("signal_grep", engine), searchTool("grep", engine), rgTool(engine), globTool(engine)];
 const definitions = Object.fromEntries(tools.map((tool) => [tool.name, toDefinition(tool)]));
 

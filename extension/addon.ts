@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { reasonOf } from "../tools/errors.js";
 import { type Locale, messagesFor } from "./locales/index.ts";
-import { reasonOf, warnAtStart } from "./notices.ts";
+import { warnAtStart } from "./notices.ts";
 
 export type Addon = typeof import("../index.js");
 

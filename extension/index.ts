@@ -1,15 +1,17 @@
 // The search entry: tools, their views and the commands. Behaviour and the model's text come from the addon.
 import { type ExtensionAPI, VERSION } from "@earendil-works/pi-coding-agent";
+import { Engine } from "../tools/index.js";
 import { type Addon, loadAddon } from "./addon.ts";
 import { registerHealthCommands } from "./commands/health.ts";
 import { registerMetricsCommand } from "./commands/metrics.ts";
 import { registerToolCommands } from "./commands/tools.ts";
+import { anyConversationIsOpen, trackConversation } from "./conversations.ts";
 import { OLDEST_PI, piIsSupported } from "./host.ts";
 import { messagesFor } from "./locales/index.ts";
+import { metricsWindow } from "./metrics/window.ts";
 import { warnAtStart } from "./notices.ts";
-import { loadSettings } from "./settings/index.ts";
-import { Engine } from "./tools/engine.ts";
-import { Toolset } from "./tools/toolset.ts";
+import { loadSettings } from "./settings.ts";
+import { Toolset } from "./toolset.ts";
 import { renderersFor } from "./views/index.ts";
 
 export default function signalGrep(pi: ExtensionAPI): void {
@@ -20,9 +22,10 @@ export default function signalGrep(pi: ExtensionAPI): void {
   const addon = loadAddon(pi, settings.locale);
   if (!addon) return;
 
+  const engine = new Engine(addon, settings.fsSearch, { meter: metricsWindow });
   const tools = new Toolset(pi, settings);
   // The first event after every extension's `session_start`, so that their tools are all known.
-  pi.on("resources_discover", (_event, ctx) => tools.register(new Engine(addon, settings.fsSearch), ctx, words));
+  pi.on("resources_discover", (_event, ctx) => tools.register(engine, ctx, words));
   pi.on("session_shutdown", ({ reason }) => {
     if (reason === "reload") tools.release();
   });
@@ -36,18 +39,11 @@ export default function signalGrep(pi: ExtensionAPI): void {
   cleanUpAtShutdown(pi, addon);
 }
 
-// A program that embeds Pi may hold several conversations, and they all share the addon.
-const shared = globalThis as { signalGrepConversations?: Set<string> };
-
-/** Drops snapshots and spill files once no conversation can name them. */
+/** Drops snapshots and spill files once no conversation can name them. All conversations share the addon. */
 function cleanUpAtShutdown(pi: ExtensionAPI, addon: Addon): void {
-  shared.signalGrepConversations ??= new Set();
-  const open = shared.signalGrepConversations;
-  pi.on("session_start", (_event, ctx) => void open.add(ctx.sessionManager.getSessionId()));
-  pi.on("session_shutdown", ({ reason }, ctx) => {
-    if (reason === "reload") return;
-    open.delete(ctx.sessionManager.getSessionId());
-    if (open.size > 0) return;
+  trackConversation(pi);
+  pi.on("session_shutdown", () => {
+    if (anyConversationIsOpen()) return;
     addon.clear();
     addon.removeSpills();
   });

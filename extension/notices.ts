@@ -28,8 +28,6 @@ export function warnAtStart(pi: ExtensionAPI, warnings: string[]): void {
   pi.on("session_shutdown", () => shared.signalGrepWarned?.clear());
 }
 
-export const reasonOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
-
 /** Labels and values in two aligned columns. */
 export function table(rows: [label: string, value: string][]): string {
   const width = Math.max(...rows.map(([label]) => visibleWidth(label)));

@@ -115,7 +115,7 @@ for (const [contextWindow, tier, tokens, mode] of [
 }
 
 test("the tiers meet at 40% and 12% free, and unknown use is not pressure", async () => {
-  const { budgetFor } = await import("../../extension/tools/budget.ts");
+  const { budgetFor } = await import("../../tools/budget.js");
   const tokens = (percent) => budgetFor({ percent }).resultTokenBudget;
   assert.deepEqual([59.9, 60, 88, 88.1, 130, null].map(tokens), [2000, 1000, 1000, 500, 500, 2000]);
   assert.deepEqual(budgetFor(undefined), {

@@ -3,7 +3,7 @@ import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync 
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { parse } from "jsonc-parser";
-import { loadSettings, saveSettings } from "../../extension/settings/index.ts";
+import { loadSettings, saveSettings } from "../../extension/settings.ts";
 import { root } from "../../scripts/paths.js";
 import { runPi } from "../support/pi.js";
 import { tree } from "../support/tree.js";
@@ -120,6 +120,15 @@ describe("the file", () => {
       future: [1, 2],
       shellBg: { ...expected.shellBg, enabled: true },
     });
+  });
+
+  test("opens whole in format 1, as the first release wrote it", () => {
+    const sample = readFileSync(join(import.meta.dirname, "fixtures/settings-format-1.json"), "utf8");
+    const file = fileOf(sample);
+    const { settings, warnings } = loadSettings(file);
+    assert.deepEqual(warnings, []);
+    assert.partialDeepStrictEqual(settings, parse(sample));
+    assert.partialDeepStrictEqual(parse(readFileSync(file, "utf8")), parse(sample));
   });
 
   test("is not rewritten when it is complete", () => {

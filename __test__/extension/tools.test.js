@@ -104,7 +104,7 @@ for (const name of ["signal_grep", "rg", "glob"]) {
 
 test("with a binary that does not load, Pi starts and says so once", async () => {
   const copy = tree({ "signal-grep.node": "not a binary" });
-  for (const name of ["package.json", "index.cjs", "loader.cjs", "extension"]) {
+  for (const name of ["package.json", "index.cjs", "loader.cjs", "extension", "tools"]) {
     cpSync(join(root, name), join(copy, name), { recursive: true });
   }
   symlinkSync(join(root, "node_modules"), join(copy, "node_modules"));

@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { stripVTControlCharacters } from "node:util";
 import { visibleWidth } from "@earendil-works/pi-tui";
-import { LOCALES, messagesFor } from "../../extension/locales/index.ts";
+import { messagesFor } from "../../extension/locales/index.ts";
 import { renderersFor } from "../../extension/views/index.ts";
+import { LOCALES } from "../../tools/settings/schema.js";
 import { runPi } from "../support/pi.js";
 import { AWKWARD_FILES, AWKWARD_TURNS, project } from "./helpers.js";
 

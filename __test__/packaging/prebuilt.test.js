@@ -30,7 +30,9 @@ async function projectWith(...installArgs) {
 
 describe("the tarballs", () => {
   test("hold only what users need", async () => {
-    const outsideCode = (await listing(mainTarball)).filter((file) => !/^(extension\/.+\.ts|bin\/.+\.js)$/.test(file));
+    const outsideCode = (await listing(mainTarball)).filter(
+      (file) => !/^(extension\/.+\.ts|(bin|tools)\/.+\.js)$/.test(file),
+    );
     assert.deepEqual(outsideCode, [
       "LICENSE",
       "README.md",
@@ -66,6 +68,15 @@ describe("a TypeScript program, with the tarballs installed and no cargo", () =>
       });
     }
   }
+
+  test("the tools load and search on Node 20, with no Pi installed", async () => {
+    const stdout = await succeed([runtimes["Node 20"](), "tools.mjs"], { cwd, env });
+    assert.match(stdout, /haystack\.py[\s\S]*return "needle"/);
+    assert.deepEqual(
+      readdirSync(join(cwd, "node_modules")).filter((name) => /earendil|typebox/.test(name)),
+      [],
+    );
+  });
 
   test("the command is installed too", async () => {
     const stdout = await succeed([join(cwd, "node_modules/.bin/signal-grep"), "needle", "corpus"], { cwd, env });

@@ -1,9 +1,9 @@
 // The shell's tools called directly, with real processes and no Pi around them.
 import { after } from "node:test";
-import { defaultOf, schema } from "../../extension/settings/schema.ts";
 import { bashTool } from "../../extension/shell/bash.ts";
 import { killTool, statusTool } from "../../extension/shell/job-tools.ts";
 import { jobs } from "../../index.js";
+import { defaultOf, schema } from "../../tools/settings/schema.js";
 import { tree } from "../support/tree.js";
 
 process.env.TMPDIR = tree();

@@ -1,12 +1,13 @@
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { reasonOf } from "../../tools/errors.js";
 import type { Addon } from "../addon.ts";
 import type { Messages } from "../locales/index.ts";
-import { notify, reasonOf } from "../notices.ts";
-import type { Settings } from "../settings/index.ts";
-import type { Toolset } from "../tools/toolset.ts";
+import { notify } from "../notices.ts";
+import type { Settings } from "../settings.ts";
+import type { Toolset } from "../toolset.ts";
 
 /** The extension as it was loaded. A changed setting takes effect through a reload, which makes a new one. */
-export interface Loaded {
+export interface LoadedExtension {
   pi: ExtensionAPI;
   addon: Addon;
   settings: Settings;
@@ -20,7 +21,7 @@ const ACTIONS = ["on", "off", "status"] as const;
 
 /** Registers `/name on|off|status`. What an action throws is shown to the user. */
 export function registerSwitch(
-  { pi, words }: Loaded,
+  { pi, words }: LoadedExtension,
   name: string,
   description: string,
   actions: Record<(typeof ACTIONS)[number], Action>,

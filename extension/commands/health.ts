@@ -1,9 +1,9 @@
 import { formatSize, VERSION } from "@earendil-works/pi-coding-agent";
 import { notify, table } from "../notices.ts";
-import { settingsPath } from "../settings/index.ts";
-import type { Loaded } from "./define.ts";
+import { settingsPath } from "../settings.ts";
+import type { LoadedExtension } from "./define.ts";
 
-export function registerHealthCommands(loaded: Loaded): void {
+export function registerHealthCommands(loaded: LoadedExtension): void {
   const { pi, addon, words } = loaded;
   pi.registerCommand("signal-grep-health", {
     description: words.commands.describe.health,
@@ -19,7 +19,7 @@ export function registerHealthCommands(loaded: Loaded): void {
   });
 }
 
-async function health({ addon, settings, tools, words: { health: words } }: Loaded): Promise<string> {
+async function health({ addon, settings, tools, words: { health: words } }: LoadedExtension): Promise<string> {
   const { version, target, languages, ctags } = await addon.capabilities();
   const { snapshots, snapshotBytes, cache } = addon.stats();
   const { cache: mode, cacheMaxBytes } = settings.fsSearch;

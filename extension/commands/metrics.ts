@@ -1,12 +1,13 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { reasonOf } from "../../tools/errors.js";
 import { metricsReport, showMetrics } from "../metrics/report.ts";
 import { closeMetrics, metricsWindow, openMetrics } from "../metrics/window.ts";
-import { notify, reasonOf } from "../notices.ts";
-import { saveSettings } from "../settings/index.ts";
-import { type Loaded, registerSwitch } from "./define.ts";
+import { notify } from "../notices.ts";
+import { saveSettings } from "../settings.ts";
+import { type LoadedExtension, registerSwitch } from "./define.ts";
 import { switchTo } from "./tools.ts";
 
-export function registerMetricsCommand(loaded: Loaded): void {
+export function registerMetricsCommand(loaded: LoadedExtension): void {
   const { pi, settings, tools, words } = loaded;
   const report = (heading: string) => {
     const window = metricsWindow();
@@ -42,7 +43,7 @@ export function registerMetricsCommand(loaded: Loaded): void {
   });
 }
 
-function start({ addon, words }: Loaded, ctx: ExtensionContext): void {
+function start({ addon, words }: LoadedExtension, ctx: ExtensionContext): void {
   // A page of an earlier search would count on our side with nothing on Pi's.
   addon.clear();
   openMetrics();

@@ -1,18 +1,21 @@
 // The commands that choose the content-search tool.
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { notify } from "../notices.ts";
-import { type Switch, saveSettings } from "../settings/index.ts";
-import { type Loaded, registerSwitch } from "./define.ts";
+import { type Switches, saveSettings } from "../settings.ts";
+import { type LoadedExtension, registerSwitch } from "./define.ts";
 
 const CHOICES = {
   grep: { command: "signal-grep-override", setting: "overrideBuiltinGrep", excludes: "diet" },
   rg: { command: "signal-grep-diet", setting: "diet", excludes: "overrideBuiltinGrep" },
 } as const;
 
-type Changes = Partial<Record<Switch, boolean>>;
-
 /** Makes `tool` the content-search tool. Throws, having changed nothing, if its name is taken. */
-export function switchTo(tool: "grep" | "rg", loaded: Loaded, ctx: ExtensionCommandContext, also: Changes = {}) {
+export function switchTo(
+  tool: "grep" | "rg",
+  loaded: LoadedExtension,
+  ctx: ExtensionCommandContext,
+  also: Switches = {},
+) {
   const rival = loaded.tools.rivalFor(tool);
   if (rival) throw new Error(loaded.words.commands.refused(tool, rival));
   const { setting, excludes } = CHOICES[tool];
@@ -23,7 +26,7 @@ export function switchTo(tool: "grep" | "rg", loaded: Loaded, ctx: ExtensionComm
   );
 }
 
-async function saveAndReload(ctx: ExtensionCommandContext, changes: Changes, message: string): Promise<void> {
+async function saveAndReload(ctx: ExtensionCommandContext, changes: Switches, message: string): Promise<void> {
   // Pi refuses to reload during a reply.
   await ctx.waitForIdle();
   saveSettings(changes);
@@ -33,7 +36,7 @@ async function saveAndReload(ctx: ExtensionCommandContext, changes: Changes, mes
   notify({ ui, hasUI }, message);
 }
 
-export function registerToolCommands(loaded: Loaded): void {
+export function registerToolCommands(loaded: LoadedExtension): void {
   const { settings, tools, words } = loaded;
   for (const tool of ["grep", "rg"] as const) {
     const { command, setting } = CHOICES[tool];

@@ -1,10 +1,8 @@
+import type { Locale } from "../../tools/settings/schema.js";
 import { en, type Messages } from "./en.ts";
 import { zhCN } from "./zh-CN.ts";
 
-export type { Messages };
-
-export const LOCALES = ["en", "zh-CN"] as const;
-export type Locale = (typeof LOCALES)[number];
+export type { Locale, Messages };
 
 /** Everything that people read. What the model reads is always English. */
 export const messagesFor = (locale: Locale): Messages => ({ en, "zh-CN": zhCN })[locale];

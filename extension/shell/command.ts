@@ -1,6 +1,7 @@
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { notify, reasonOf } from "../notices.ts";
-import { saveSettings } from "../settings/index.ts";
+import { reasonOf } from "../../tools/errors.js";
+import { notify } from "../notices.ts";
+import { saveSettings } from "../settings.ts";
 import type { Messages } from "./messages.ts";
 import { summary } from "./report.ts";
 import { existingSupervisor, findJob, type ShellSettings, statuses } from "./supervisor.ts";

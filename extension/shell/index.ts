@@ -1,8 +1,10 @@
 // The background shell: the package's second Pi extension. `docs/shell.md` is its manual.
 import { type ExtensionAPI, SettingsManager } from "@earendil-works/pi-coding-agent";
+import { reasonOf } from "../../tools/errors.js";
 import { loadAddon } from "../addon.ts";
-import { notify, reasonOf, warnAtStart } from "../notices.ts";
-import { loadSettings } from "../settings/index.ts";
+import { trackConversation } from "../conversations.ts";
+import { notify, warnAtStart } from "../notices.ts";
+import { loadSettings } from "../settings.ts";
 import { bashTool } from "./bash.ts";
 import { registerCommand } from "./command.ts";
 import { MESSAGE_TYPE } from "./delivery.ts";
@@ -14,7 +16,6 @@ import {
   ensureSupervisor,
   existingSupervisor,
   killOnInterrupt,
-  openConversations,
   quit,
   type ShellSettings,
   type Supervisor,
@@ -45,9 +46,9 @@ export default function backgroundShell(pi: ExtensionAPI): void {
   const supervisor = addon ? ensureSupervisor(addon) : existingSupervisor();
   if (!supervisor) return;
 
+  trackConversation(pi);
   pi.on("session_start", async (_event, ctx) => {
     const conversation = ctx.sessionManager.getSessionId();
-    openConversations().add(conversation);
     if (ctx.mode !== "tui") stopListening ??= killOnInterrupt(supervisor);
     await supervisor
       .recover(jobLogRoot(), conversation, ctx.cwd, settings.tailBytes)
@@ -71,7 +72,6 @@ export default function backgroundShell(pi: ExtensionAPI): void {
 
   pi.on("session_shutdown", async ({ reason }, ctx) => {
     const conversation = ctx.sessionManager.getSessionId();
-    openConversations().delete(conversation);
     monitor?.close();
     if (reason === "quit") await quit(supervisor, conversation, settings.killGraceMs);
     stopListening?.();

@@ -1,6 +1,7 @@
 import type { jobs } from "../../index.js";
 import type { Addon } from "../addon.ts";
-import type { Settings } from "../settings/index.ts";
+import { anyConversationIsOpen } from "../conversations.ts";
+import type { Settings } from "../settings.ts";
 
 export type Supervisor = jobs.Supervisor;
 export type Job = jobs.Job;
@@ -8,7 +9,7 @@ export type Status = jobs.Status;
 export type ShellSettings = Settings["shellBg"];
 
 // /reload and /new evaluate this module again, and jobs must outlive both.
-const shared = globalThis as { signalGrepSupervisor?: Supervisor; signalGrepConversations?: Set<string> };
+const shared = globalThis as { signalGrepSupervisor?: Supervisor };
 
 /** The supervisor of this process, if the background shell has ever been on in it. */
 export const existingSupervisor = (): Supervisor | undefined => shared.signalGrepSupervisor;
@@ -23,15 +24,9 @@ export function ensureSupervisor(addon: Addon): Supervisor {
   return shared.signalGrepSupervisor;
 }
 
-/** The conversations open in this process: several, when it runs subagents. */
-export function openConversations(): Set<string> {
-  shared.signalGrepConversations ??= new Set();
-  return shared.signalGrepConversations;
-}
-
 /** The last conversation to quit stops every job; any other, only its own. */
 export async function quit(supervisor: Supervisor, conversation: string, graceMs: number): Promise<void> {
-  await supervisor.quit(graceMs, openConversations().size > 0 ? conversation : undefined);
+  await supervisor.quit(graceMs, anyConversationIsOpen() ? conversation : undefined);
 }
 
 /** Ctrl-C ends a headless Pi with neither a shutdown nor an exit event. Returns a function that undoes this. */

@@ -1,9 +1,7 @@
-import { ALL_FIELDS, type Call } from "../arguments/call.ts";
-import { readArguments } from "../arguments/read.ts";
+import { readArguments } from "../../tools/arguments.js";
+import { ALL_FIELDS, type Call, labelsOf } from "../../tools/fields.js";
 import type { Messages } from "../locales/index.ts";
 import { type Row, span, strong } from "./row.ts";
-
-const FLAGS = ["literal", "word", "multiline", "ignoreCase", "noIgnore"] as const;
 
 /** The tool's name and what it was asked. The arguments may still be arriving, or be wrong. */
 export function callRow(tool: string, sent: unknown, words: Messages["view"]): Row {
@@ -29,13 +27,7 @@ function subjectOf(call: Call, words: Messages["view"]): string {
 }
 
 function scopeOf(call: Call): string[] {
-  const { path, line, paths = [], glob = [], exclude = [], type = [] } = call;
-  return [
-    ...(path ? [line ? `${path}:${line}` : path] : []),
-    ...paths,
-    ...glob,
-    ...exclude.map((excluded) => `!${excluded}`),
-    ...type.map((name) => `type:${name}`),
-    ...FLAGS.filter((flag) => call[flag]),
-  ];
+  const { path, line } = call;
+  if (!path) return labelsOf(call);
+  return [line ? `${path}:${line}` : path, ...labelsOf(call)];
 }

@@ -1,5 +1,7 @@
 // What a result keeps for the terminal. Pi stores it with the conversation, so it holds only what is drawn.
 import type { GlobResult, Inspection, InspectResult, Page, Progress } from "../../index.js";
+import { pick } from "../../tools/objects.js";
+import type { LibraryResult } from "../../tools/tool.js";
 
 /** Rows of a list in the collapsed view. */
 const ROWS = 8;
@@ -15,12 +17,24 @@ export type PageView = ReturnType<typeof pageView>;
 export type InspectView = ReturnType<typeof inspectView>;
 export type GlobView = ReturnType<typeof globView>;
 
-export function pageView(page: Page) {
-  const { mode, totalMatches, totalFiles, filesSearched, complete, reinterpretation, definitions } = page;
-  const summary = mode === "summary";
+export function viewOf({ kind, result }: LibraryResult): View {
+  if (kind === "page") return pageView(result);
+  return kind === "inspect" ? inspectView(result) : globView(result);
+}
+
+function pageView(page: Page) {
+  const summary = page.mode === "summary";
   return {
     kind: "page" as const,
-    ...{ mode, totalMatches, totalFiles, filesSearched, complete, reinterpretation, definitions },
+    ...pick(page, [
+      "mode",
+      "totalMatches",
+      "totalFiles",
+      "filesSearched",
+      "complete",
+      "reinterpretation",
+      "definitions",
+    ]),
     /** Files in a summary, matches otherwise. */
     listed: summary ? page.files.length : page.matches.length,
     files: summary ? page.files.slice(0, ROWS) : [],
@@ -30,19 +44,23 @@ export function pageView(page: Page) {
   };
 }
 
-export const inspectView = ({ inspections }: InspectResult) => ({
+const inspectView = ({ inspections }: InspectResult) => ({
   kind: "inspect" as const,
   entries: inspections.map(entryOf),
 });
 
 const entryOf = ({ status, structure, path, line, symbol, range, outline }: Inspection) => ({
-  ...{ status, structure, path, line, symbol },
+  status,
+  structure,
+  path,
+  line,
+  symbol,
   endLine: structure === "linesAsked" ? range?.endLine : undefined,
   omitted: range ? range.omittedBefore + range.omittedAfter : 0,
   outline: outline && { first: outline.slice(0, ROWS), total: outline.length },
 });
 
-export const globView = ({ paths, totalFiles }: GlobResult) => ({
+const globView = ({ paths, totalFiles }: GlobResult) => ({
   kind: "glob" as const,
   totalFiles,
   listed: paths.length,

@@ -1,15 +1,20 @@
-import type { ContextUsage } from "@earendil-works/pi-coding-agent";
-
 const TOKENS = { unknown: 2000, full: 2000, tight: 1000, critical: 500 };
 
-export interface Budget {
-  budgetTier: keyof typeof TOKENS;
-  contextRemainderPercent: number | null;
-  resultTokenBudget: number;
-}
+/** @typedef {{ percent: number | null }} ContextUsage How much of the model's context is in use. */
 
-/** How much an `auto` search may list before it summarises, given how full the model's context is. */
-export function budgetFor(usage: ContextUsage | undefined): Budget {
+/**
+ * @typedef {object} Budget
+ * @property {keyof typeof TOKENS} budgetTier
+ * @property {number | null} contextRemainderPercent
+ * @property {number} resultTokenBudget
+ */
+
+/**
+ * How much an `auto` search may list before it summarises.
+ * @param {ContextUsage | undefined} usage
+ * @returns {Budget}
+ */
+export function budgetFor(usage) {
   const used = usage?.percent ?? null;
   const free = used === null ? null : Math.max(0, 100 - used);
   const tier = tierOf(free);
@@ -20,13 +25,15 @@ export function budgetFor(usage: ContextUsage | undefined): Budget {
   };
 }
 
-function tierOf(free: number | null): Budget["budgetTier"] {
+/** @param {number | null} free */
+function tierOf(free) {
   if (free === null) return "unknown";
   if (free > 40) return "full";
   return free >= 12 ? "tight" : "critical";
 }
 
-export function budgetNotes({ budgetTier, contextRemainderPercent, resultTokenBudget }: Budget): string[] {
+/** @param {Budget} budget */
+export function budgetNotes({ budgetTier, contextRemainderPercent, resultTokenBudget }) {
   if (resultTokenBudget === TOKENS.full) return [];
   return [
     `Context is ${budgetTier} (${contextRemainderPercent}% free): results are held to ${resultTokenBudget} tokens.`,

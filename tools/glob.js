@@ -1,27 +1,29 @@
-import { globView } from "../views/details.ts";
-import type { SearchTool } from "./define.ts";
-import type { Engine } from "./engine.ts";
-import { boolean, number, objectOf, string, strings } from "./schemas.ts";
+/** @import { Engine } from "./engine.js" */
+/** @import { Tool } from "./tool.js" */
+import { boolean, number, objectOf, string, strings } from "./json-schema.js";
 
-export const globTool = (engine: Engine): SearchTool => ({
+/**
+ * @param {Engine} engine
+ * @returns {Tool}
+ */
+export const globTool = (engine) => ({
   name: "glob",
   description:
     "Find files by glob, such as *.ts (any depth) or src/**/*.test.js. Includes hidden and ignored files. Newest last.",
-  promptSnippet: "Find files by name",
+  summary: "Find files by name",
   parameters: objectOf({ pattern: string }, { path: string }),
   outputSchema: objectOf(
     { text: string, paths: strings, totalFiles: number, complete: boolean },
     { spillPath: string },
   ),
-  dialect: {
+  rules: {
     fields: ["pattern", "path"],
     renames: { glob: "pattern", paths: "path" },
     refuses: { exclude: "Narrow the pattern or the path", type: "Put the extension in the pattern, as in *.ts" },
   },
 
-  async run(invocation) {
-    const { pattern = "", path } = invocation.call;
+  async run({ pattern = "", path }, invocation) {
     const result = await engine.glob({ pattern, path, spill: true }, invocation);
-    return { text: result.text, details: { view: globView(result) }, structured: result };
+    return { text: result.text, structured: result, source: { kind: "glob", result } };
   },
 });

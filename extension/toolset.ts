@@ -1,13 +1,13 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { extensionOwning, hasToolsFrom } from "../host.ts";
-import type { Messages } from "../locales/index.ts";
-import { notify } from "../notices.ts";
-import type { Settings } from "../settings/index.ts";
-import { toDefinition } from "./define.ts";
-import type { Engine } from "./engine.ts";
-import { globTool } from "./glob.ts";
-import { rgTool } from "./rg.ts";
-import { searchTool } from "./search.ts";
+import { type Engine, globTool, rgTool, searchTool } from "../tools/index.js";
+import { toDefinition } from "./definition.ts";
+import { extensionOwning, hasToolsFrom } from "./host.ts";
+import type { Messages } from "./locales/index.ts";
+import { notify } from "./notices.ts";
+import type { Settings } from "./settings.ts";
+
+const ANCHORS_GUIDELINE =
+  "Search results have no hashline anchors: before an edit, get them from pi-hashline-edit-pro's own read or grep";
 
 export type ToolName = "signal_grep" | "grep" | "rg" | "glob";
 
@@ -54,11 +54,16 @@ export class Toolset {
     return this.#pi.getActiveTools().filter((name) => this.#registered.has(name));
   }
 
+  #guidelines(name: ToolName): string[] {
+    const preference = `Prefer the ${name} tool to rg or grep in the shell`;
+    return hasToolsFrom(this.#pi, "pi-hashline-edit-pro") ? [preference, ANCHORS_GUIDELINE] : [preference];
+  }
+
   #add(name: ToolName, engine: Engine): void {
     const pi = this.#pi;
     if (name === "glob") pi.registerTool(toDefinition(globTool(engine)));
     else if (name === "rg") pi.registerTool(toDefinition(rgTool(engine)));
-    else pi.registerTool(toDefinition(searchTool(name, engine, hasToolsFrom(pi, "pi-hashline-edit-pro"))));
+    else pi.registerTool(toDefinition(searchTool(name, engine), this.#guidelines(name)));
     this.#registered.add(name);
 
     // Registering activates a new name, but not a built-in's.

@@ -1,0 +1,38 @@
+import type { AgentToolResult, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { Progress } from "../index.js";
+import { prepareArguments, runTool } from "../tools/index.js";
+import type { Tool } from "../tools/tool.js";
+import { jobLogRoot } from "./shell/log-root.ts";
+import { type Details, viewOf } from "./views/details.ts";
+
+/** One of the tools, in the form that Pi registers. */
+export function toDefinition(tool: Tool, promptGuidelines?: string[]): ToolDefinition {
+  const { name, description, summary, parameters, outputSchema } = tool;
+  return {
+    name,
+    label: name,
+    description,
+    promptSnippet: summary,
+    promptGuidelines,
+    parameters,
+    outputSchema,
+    annotations: { readOnlyHint: true, openWorldHint: false },
+    prepareArguments: (sent) => prepareArguments(tool, sent),
+
+    async execute(_id, prepared, signal, onUpdate, ctx) {
+      const showProgress = (progress: Progress) =>
+        onUpdate?.({ content: [], details: { view: { kind: "progress", ...progress } } satisfies Details });
+      const reply = await runTool(tool, prepared, {
+        cwd: ctx.cwd,
+        extraRoots: [jobLogRoot()],
+        contextUsage: () => ctx.getContextUsage(),
+        signal,
+        onProgress: ctx.mode === "tui" ? showProgress : undefined,
+      });
+      const content = [{ type: "text" as const, text: reply.text }];
+      if ("code" in reply) return { content, details: { code: reply.code }, isError: true };
+      const details: Details = { ...reply.details, view: viewOf(reply.source) };
+      return { content, details, structuredContent: reply.structured as AgentToolResult["structuredContent"] };
+    },
+  };
+}

@@ -1,0 +1,21 @@
+// The settings file as Pi's users have it: in Pi's agent directory, with warnings in their language.
+import { join } from "node:path";
+import { getAgentDir } from "@earendil-works/pi-coding-agent";
+import { readSettings, writeSettings } from "../tools/index.js";
+import type { Locale, Settings } from "../tools/settings/schema.js";
+import { messagesFor } from "./locales/index.ts";
+
+export type { Settings };
+
+/** New values for the settings that commands change. */
+export type Switches = Partial<
+  Record<"overrideBuiltinGrep" | "diet" | "startMetricsOnNextLoad" | "shellBg.enabled", boolean>
+>;
+
+export const settingsPath = (): string => join(getAgentDir(), "signal-grep.json");
+
+const wordingFor = (locale: Locale) => messagesFor(locale).settings;
+
+export const loadSettings = (file = settingsPath()) => readSettings(file, wordingFor);
+
+export const saveSettings = (changes: Switches, file = settingsPath()) => writeSettings(file, changes, wordingFor);

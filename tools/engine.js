@@ -1,0 +1,91 @@
+/** @import { CursorOptions, GlobOptions, InspectOptions, Page, SearchOptions, TextSize } from "../index.js" */
+/** @import { Settings } from "./settings/schema.js" */
+/** @import { Invocation } from "./tool.js" */
+
+/** @typedef {Pick<typeof import("../index.js"), "search" | "cursor" | "inspect" | "glob">} Library */
+
+/**
+ * Counts the text that the model receives.
+ * @typedef {object} Meter
+ * @property {(text: string, baseline: TextSize) => void} addSearch
+ * @property {(text: string) => void} addPage
+ */
+
+/**
+ * @typedef {object} EngineHost
+ * @property {() => Meter | undefined} [meter] Asked as each call starts, because metrics go on and off.
+ */
+
+/** The library as the tools see it. The user's roots and caps are set here, over whatever a tool passes. */
+export class Engine {
+  #library;
+  #host;
+
+  /**
+   * @param {Library} library
+   * @param {Settings["fsSearch"]} settings
+   * @param {EngineHost} [host]
+   */
+  constructor(library, settings, host = {}) {
+    this.#library = library;
+    this.#host = host;
+    /** @readonly */
+    this.settings = settings;
+  }
+
+  /**
+   * @param {SearchOptions} options
+   * @param {Invocation} invocation
+   * @returns {Promise<Page>}
+   */
+  async search(options, invocation) {
+    const { noIgnore, cache, cacheMaxBytes, rawOutputMaxBytes, grepMaxLineBytes } = this.settings;
+    const caps = { cache, cacheMaxBytes, maxKeptBytes: rawOutputMaxBytes, maxLineBytes: grepMaxLineBytes };
+    const meter = this.#host.meter?.();
+    const { baseline, ...page } = await this.#library.search(
+      { noIgnore, ...options, ...caps, ...this.#scope(invocation), baseline: meter !== undefined },
+      invocation.signal,
+      invocation.onProgress,
+    );
+    if (meter && baseline) meter.addSearch(page.text, baseline);
+    return page;
+  }
+
+  /**
+   * @param {CursorOptions} options
+   * @param {Invocation} invocation
+   */
+  async cursor(options, { notes, signal }) {
+    const meter = this.#host.meter?.();
+    const page = await this.#library.cursor({ ...options, notes }, signal);
+    meter?.addPage(page.text);
+    return page;
+  }
+
+  /**
+   * @param {InspectOptions} options
+   * @param {Invocation} invocation
+   */
+  inspect(options, invocation) {
+    return this.#library.inspect({ ...options, ...this.#scope(invocation) }, invocation.signal);
+  }
+
+  /**
+   * @param {GlobOptions} options
+   * @param {Invocation} invocation
+   */
+  glob(options, invocation) {
+    const { cache, cacheMaxBytes, globMaxResults } = this.settings;
+    const caps = { cache, cacheMaxBytes, limit: globMaxResults };
+    return this.#library.glob({ ...options, ...caps, ...this.#scope(invocation) }, invocation.signal);
+  }
+
+  /**
+   * The options that `search`, `inspect` and `glob` share.
+   * @param {Invocation} invocation
+   */
+  #scope({ cwd, extraRoots: hostRoots = [], notes }) {
+    const { extraRoots, timeoutMs, graceMs } = this.settings;
+    return { cwd, extraRoots: [...extraRoots, ...hostRoots], timeoutMs, graceMs, assist: true, notes };
+  }
+}

@@ -1,0 +1,79 @@
+// One tool stands for three of the library's functions. This decides which of them a call asks for.
+/** @import { CursorOptions, InspectOptions, SearchOptions } from "../index.js" */
+/** @import { Call } from "./fields.js" */
+import { ambiguous } from "./errors.js";
+import { FIELDS, fieldsOf } from "./fields.js";
+import { omit, pick } from "./objects.js";
+
+/**
+ * The function, the fields that it takes, and the names of the rest.
+ * @typedef {{ unused: string[] } & (
+ *   | { to: "search", options: SearchOptions }
+ *   | { to: "cursor", options: CursorOptions }
+ *   | { to: "inspect", options: InspectOptions }
+ * )} Route
+ */
+
+const SEARCH_FIELDS = fieldsOf("search");
+const CURSOR_FIELDS = fieldsOf("cursor");
+const INSPECT_FIELDS = fieldsOf("inspect");
+
+/** The fields that only an inspection takes, so that any of them asks for one. */
+const TARGET_FIELDS = INSPECT_FIELDS.filter((field) => FIELDS[field].calls.length === 1);
+
+/**
+ * @param {Call} sent
+ * @returns {Route}
+ */
+export function route(sent) {
+  const call = withoutFiller(sent);
+  const { mode, cursor, pattern } = call;
+  if (mode === "inspect" || TARGET_FIELDS.some((field) => field in call)) return inspection(call);
+  if (cursor !== undefined) {
+    const options = { ...pick(call, CURSOR_FIELDS), cursor, mode, pattern: pattern || undefined };
+    return { to: "cursor", options, unused: Object.keys(omit(call, CURSOR_FIELDS)) };
+  }
+  if (pattern === undefined && call.path !== undefined && !call.glob) {
+    const outline = { mode: "inspect", path: call.path };
+    throw ambiguous("There is no pattern.", { pattern: "…", ...call }, outline);
+  }
+  return { to: "search", options: { ...pick(call, SEARCH_FIELDS), pattern: pattern ?? "", mode }, unused: [] };
+}
+
+/**
+ * Some models fill in every field, with 0 for a number that they do not mean. Lines and matches count from 1.
+ * A 0 that is all that the call asks for stays, so that the library can say what is wrong with it.
+ * @param {Call} call
+ * @returns {Call}
+ */
+function withoutFiller(call) {
+  const targets = TARGET_FIELDS.filter((field) => field in call);
+  const zeros = targets.filter((field) => call[field] === 0);
+  return !call.pattern && targets.length === 1 ? call : omit(call, zeros);
+}
+
+/**
+ * @param {Call} sent
+ * @returns {Route}
+ */
+function inspection(sent) {
+  /** @type {Call} */
+  const call = sent.paths?.length === 1 && !sent.path ? { ...omit(sent, ["paths"]), path: sent.paths[0] } : sent;
+  const options = pick(call, INSPECT_FIELDS);
+  if (!call.cursor && (call.matchIndex !== undefined || call.matchIndices)) {
+    const numbers = pick(call, ["matchIndex", "matchIndices"]);
+    throw ambiguous("A match number needs the cursor of the search that gave it.", { cursor: "…", ...numbers });
+  }
+  const searches = Boolean(call.pattern) && !call.cursor;
+  const lists = searches || call.mode === "summary" || call.mode === "matches";
+  if (lists && call.mode !== "inspect") {
+    const listing = omit(call, TARGET_FIELDS);
+    throw ambiguous("This call both lists matches and inspects.", listing, { mode: "inspect", ...options });
+  }
+  if (searches && Object.keys(options).length === 0) {
+    throw ambiguous("To inspect a match, search first and then send its cursor and number.", omit(call, ["mode"]));
+  }
+  // A pattern beside a cursor only repeats that cursor's search.
+  const understood = searches ? ["mode"] : ["mode", "pattern"];
+  return { to: "inspect", options, unused: Object.keys(omit(call, [...INSPECT_FIELDS, ...understood])) };
+}

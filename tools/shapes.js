@@ -1,0 +1,130 @@
+// The JSON shapes in which models send a value, and the one shape that the library takes.
+/** @import { Target } from "../index.js" */
+import * as json from "./json-schema.js";
+import { isRecord } from "./objects.js";
+
+/**
+ * @template T
+ * @typedef {object} Shape
+ * @property {json.JsonSchema} schema What the model is told to send.
+ * @property {string} expected The same in words, for an error.
+ * @property {(value: unknown) => T | undefined} read Gives nothing if the value has no reading in this shape.
+ */
+
+/**
+ * Whether this is what models put in a field that they mean to leave out.
+ * @param {unknown} value
+ * @returns {boolean}
+ */
+export function isBlank(value) {
+  if (Array.isArray(value)) return value.every(isBlank);
+  return value === undefined || value === null || value === "" || value === "[]";
+}
+
+/**
+ * @param {unknown} value
+ * @returns {unknown}
+ */
+export function parsedOrSame(value) {
+  try {
+    return typeof value === "string" ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+/** @type {Shape<string>} */
+export const text = {
+  schema: json.string,
+  expected: "a string",
+  read(value) {
+    const single = Array.isArray(value) && value.length === 1 ? value[0] : value;
+    return ["string", "number", "boolean"].includes(typeof single) ? String(single) : undefined;
+  },
+};
+
+const FLAGS = new Map([
+  ["true", true],
+  ["1", true],
+  ["false", false],
+  ["0", false],
+]);
+
+/** @type {Shape<boolean>} */
+export const flag = {
+  schema: json.boolean,
+  expected: "true or false",
+  read: (value) => FLAGS.get(text.read(value)?.trim().toLowerCase() ?? ""),
+};
+
+/** @type {Shape<number>} */
+export const number = {
+  schema: json.number,
+  expected: "a number",
+  read(value) {
+    // Pages print a match's number as {#7}.
+    const digits = text.read(value)?.replace(/^\{?#|\}$/g, "");
+    return digits?.trim() && Number.isFinite(Number(digits)) ? Number(digits) : undefined;
+  },
+};
+
+const PATH_AND_LINES = /^(?<path>.+):(?<line>\d+)(-(?<endLine>\d+))?$/;
+
+/** @type {Shape<Target>} */
+const target = {
+  schema: json.objectOf({ path: json.string, line: json.number }, { endLine: json.number }),
+  expected: '{"path":"src/a.ts","line":1}',
+  read(value) {
+    const fields = typeof value === "string" ? PATH_AND_LINES.exec(value)?.groups : value;
+    if (!isRecord(fields)) return undefined;
+    const path = text.read(fields.path);
+    const line = number.read(fields.line);
+    const endLine = isBlank(fields.endLine) ? 0 : number.read(fields.endLine);
+    if (path === undefined || line === undefined || endLine === undefined) return undefined;
+    // Lines count from 1, so 0 is a model filling in every field.
+    return endLine === 0 ? { path, line } : { path, line, endLine };
+  },
+};
+
+/**
+ * One of a few words, in any case.
+ * @template {string} const T
+ * @param {T[]} choices
+ * @param {Record<string, NoInfer<T>>} [synonyms] Other tools' words, in lower case, each with ours.
+ * @returns {Shape<T>}
+ */
+export function oneOf(choices, synonyms = {}) {
+  const meanings = new Map(Object.entries(synonyms));
+  for (const choice of choices) meanings.set(choice.toLowerCase(), choice);
+  return {
+    schema: json.enumOf(choices),
+    expected: `${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}`,
+    read: (value) => meanings.get(text.read(value)?.toLowerCase() ?? ""),
+  };
+}
+
+/**
+ * One item or several.
+ * @template T
+ * @param {Shape<T>} item
+ * @param {(value: unknown) => unknown} unpack Finds the items in a string.
+ * @returns {Shape<T[]>}
+ */
+function listOf(item, unpack) {
+  return {
+    schema: json.arrayOf(item.schema),
+    expected: `a list, each item ${item.expected}`,
+    read(value) {
+      const sent = [value].flat().flatMap(unpack);
+      const items = sent.filter((each) => !isBlank(each)).map(item.read);
+      return items.every((each) => each !== undefined) ? items : undefined;
+    },
+  };
+}
+
+// Only quoted items make a JSON list here: `[12]` is a glob or a path.
+export const texts = listOf(text, (value) => (/^\s*\[\s*"/.test(String(value)) ? parsedOrSame(value) : value));
+
+export const numbers = listOf(number, (value) => (typeof value === "string" ? value.split(/[\s,[\]]+/) : value));
+
+export const targets = listOf(target, parsedOrSame);
