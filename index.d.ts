@@ -365,7 +365,10 @@ export declare namespace jobs {
     ended(): Promise<void>
     /** Kills the tree at once. `ended` tells when it is gone. */
     abort(): void
-    /** TERM, then KILL after `graceMs`. Resolves once the tree is gone, even what an ended job left running. */
+    /**
+     * TERM, then KILL after `graceMs`. Resolves once the tree is gone, even what an ended job left
+     * running.
+     */
     kill(graceMs: number): Promise<void>
   }
   /** Owns jobs. Those still running are killed when it is collected, or its thread exits. */
@@ -375,7 +378,14 @@ export declare namespace jobs {
     /** Gives the job an id, a log and a sidecar. From here on its memory holds only `tailBytes`. */
     moveToBackground(job: jobs.Job, tailBytes: number): Promise<void>
     backgroundJobs(): Array<jobs.Job>
-    /** Takes over the jobs that earlier hosts left for this conversation or `cwd`, and removes old directories. */
+    /** The directories and single logs that a conversation may read. This touches no file. */
+    readableLogs(conversation: string): Array<string>
+    /** Adds to `readableLogs` what a conversation has been told of another's logs. */
+    allowReading(conversation: string, path: string): void
+    /**
+     * Takes over the jobs that earlier hosts left for this conversation or `cwd`, and removes old
+     * directories.
+     */
     recover(logRoot: string, conversation: string, cwd: string, tailBytes: number): Promise<void>
     /** Stops the jobs of one conversation, or of all, and resolves once they are gone. */
     quit(graceMs: number, conversation?: string | undefined | null): Promise<void>

@@ -1,4 +1,5 @@
-//! The `jobs` namespace: what the shell extension needs. It is not part of the library's stable API.
+//! The `jobs` namespace: what the shell extension needs. It is not part of the library's stable
+//! API.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -75,12 +76,12 @@ pub struct Excerpt {
 #[napi(namespace = "jobs")]
 #[derive(Default)]
 pub struct Supervisor {
-    inner: Arc<jobs::Supervisor>,
+    inner: Arc<jobs::JobSupervisor>,
 }
 
 #[napi(namespace = "jobs")]
 pub struct Job {
-    inner: Arc<jobs::Job>,
+    inner: Arc<jobs::ShellJob>,
 }
 
 #[napi(namespace = "jobs")]
@@ -102,7 +103,8 @@ impl Supervisor {
     /// Gives the job an id, a log and a sidecar. From here on its memory holds only `tailBytes`.
     #[napi]
     pub async fn move_to_background(&self, job: &Job, tail_bytes: u32) -> Result<()> {
-        let (supervisor, job) = (self.inner.clone(), job.inner.clone());
+        let supervisor = self.inner.clone();
+        let job = job.inner.clone();
         blocking(move || supervisor.move_to_background(&job, tail_bytes as usize)).await
     }
 
@@ -115,7 +117,26 @@ impl Supervisor {
             .collect()
     }
 
-    /// Takes over the jobs that earlier hosts left for this conversation or `cwd`, and removes old directories.
+    /// The directories and single logs that a conversation may read. This touches no file.
+    #[napi(catch_unwind)]
+    pub fn readable_logs(&self, conversation: String) -> Vec<String> {
+        let paths = self.inner.directories().readable_by(&conversation);
+        paths
+            .iter()
+            .map(|path| path.to_string_lossy().into_owned())
+            .collect()
+    }
+
+    /// Adds to `readableLogs` what a conversation has been told of another's logs.
+    #[napi(catch_unwind)]
+    pub fn allow_reading(&self, conversation: String, path: String) {
+        self.inner
+            .directories()
+            .allow_reading(&conversation, path.into());
+    }
+
+    /// Takes over the jobs that earlier hosts left for this conversation or `cwd`, and removes old
+    /// directories.
     #[napi]
     pub async fn recover(
         &self,
@@ -158,7 +179,8 @@ impl Supervisor {
 impl Job {
     #[napi(catch_unwind)]
     pub fn status(&self) -> Status {
-        let (record, log) = (self.inner.record(), self.inner.output.log_status());
+        let record = self.inner.record();
+        let log = self.inner.output.log_status();
         let end = record.end.clone().unwrap_or_default();
         Status {
             pid: record.shell.pid,
@@ -185,19 +207,19 @@ impl Job {
     /// The last `bytes` of output.
     #[napi(catch_unwind)]
     pub fn tail(&self, bytes: u32) -> Excerpt {
-        self.excerpt(|window| window.tail(bytes as usize))
+        self.excerpt(|buffer| buffer.tail(bytes as usize))
     }
 
     /// A foreground job's whole output up to 1 MiB; beyond that, its two ends around a marker.
     #[napi(catch_unwind)]
     pub fn both_ends(&self) -> Excerpt {
-        self.excerpt(jobs::Window::both_ends)
+        self.excerpt(jobs::OutputBuffer::both_ends)
     }
 
     /// Frees an ended job's output now, since the garbage collector does not know its size.
     #[napi(catch_unwind)]
     pub fn release_output(&self) {
-        self.inner.output.window().keep_only_tail(0);
+        self.inner.output.buffer().keep_only_tail(0);
     }
 
     /// Writes the log, if the amount of output has not started one already.
@@ -221,34 +243,36 @@ impl Job {
     #[napi(catch_unwind)]
     pub fn abort(&self) {
         self.inner
-            .request_stop(jobs::StopReason::Abort, Duration::ZERO);
+            .request_stop(jobs::StopCause::Abort, Duration::ZERO);
     }
 
-    /// TERM, then KILL after `graceMs`. Resolves once the tree is gone, even what an ended job left running.
+    /// TERM, then KILL after `graceMs`. Resolves once the tree is gone, even what an ended job left
+    /// running.
     #[napi]
     pub async fn kill(&self, grace_ms: u32) -> Result<()> {
-        let (job, grace) = (self.inner.clone(), milliseconds(grace_ms));
-        job.request_stop(jobs::StopReason::Kill, grace);
+        let job = self.inner.clone();
+        let grace = milliseconds(grace_ms);
+        job.request_stop(jobs::StopCause::Kill, grace);
         job.ended().await;
         blocking(move || job.stop_leftovers(grace)).await
     }
 }
 
 impl Job {
-    fn excerpt(&self, cut: impl FnOnce(&jobs::Window) -> (String, bool)) -> Excerpt {
-        let window = self.inner.output.window();
-        let (text, clipped) = cut(&window);
+    fn excerpt(&self, cut: impl FnOnce(&jobs::OutputBuffer) -> (String, bool)) -> Excerpt {
+        let buffer = self.inner.output.buffer();
+        let (text, clipped) = cut(&buffer);
         Excerpt {
             text,
             clipped,
-            total_bytes: window.totals.bytes as f64,
-            total_lines: window.totals.lines() as f64,
-            last_line_bytes: window.totals.last_line_bytes as f64,
+            total_bytes: buffer.totals.bytes as f64,
+            total_lines: buffer.totals.lines() as f64,
+            last_line_bytes: buffer.totals.last_line_bytes as f64,
         }
     }
 }
 
-impl From<Launch> for jobs::Launch {
+impl From<Launch> for jobs::LaunchSpec {
     fn from(launch: Launch) -> Self {
         Self {
             program: launch.program,
@@ -265,13 +289,13 @@ impl From<Launch> for jobs::Launch {
     }
 }
 
-impl From<jobs::StopReason> for StopReason {
-    fn from(reason: jobs::StopReason) -> Self {
+impl From<jobs::StopCause> for StopReason {
+    fn from(reason: jobs::StopCause) -> Self {
         match reason {
-            jobs::StopReason::Timeout => Self::Timeout,
-            jobs::StopReason::Abort => Self::Abort,
-            jobs::StopReason::Kill => Self::Kill,
-            jobs::StopReason::Quit => Self::Quit,
+            jobs::StopCause::Timeout => Self::Timeout,
+            jobs::StopCause::Abort => Self::Abort,
+            jobs::StopCause::Kill => Self::Kill,
+            jobs::StopCause::Quit => Self::Quit,
         }
     }
 }

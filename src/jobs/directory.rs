@@ -1,8 +1,9 @@
 //! Job directories: one for each conversation, each locked by the process that owns it.
 //!
-//! The system releases a lock however its holder dies, so "the owner is gone" needs no guess about pids.
+//! The system releases a lock however its holder dies, so "the owner is gone" needs no guess about
+//! pids.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -14,12 +15,12 @@ use super::platform;
 const LOCK_FILE: &str = "owner.lock";
 
 /// A directory that this process owns until the value is dropped.
-pub struct Directory {
+pub struct JobDirectory {
     pub path: PathBuf,
     lock: File,
 }
 
-impl Directory {
+impl JobDirectory {
     fn create(root: &Path) -> io::Result<Self> {
         platform::ensure_private_directory(root)?;
         let path = root.join(random_name()?);
@@ -40,8 +41,12 @@ impl Directory {
                 .write(true)
                 .open(path.join(LOCK_FILE))
                 .ok()?;
-            (lock.metadata().ok()?.len() > 0 && lock.try_lock().is_ok())
-                .then_some(Self { path, lock })
+            let is_complete = lock.metadata().ok()?.len() > 0;
+            if !is_complete {
+                return None;
+            }
+            lock.try_lock().ok()?;
+            Some(Self { path, lock })
         }))
     }
 
@@ -54,29 +59,50 @@ impl Directory {
 
 /// The directories that this process owns.
 #[derive(Default)]
-pub struct Directories {
-    by_conversation: Mutex<HashMap<String, Directory>>,
-    adopted: Mutex<Vec<Directory>>,
+pub struct JobDirectories {
+    by_conversation: Mutex<HashMap<String, JobDirectory>>,
+    /// Taken over from hosts that are gone, and kept here so that they stay locked.
+    adopted: Mutex<Vec<JobDirectory>>,
+    /// The directories and single logs that each conversation may read.
+    readable: Mutex<HashMap<String, BTreeSet<PathBuf>>>,
 }
 
-impl Directories {
-    /// Made on first use, and again if something has cleaned the temporary directory since.
-    pub fn of(&self, conversation: &str, root: &Path) -> io::Result<PathBuf> {
+impl JobDirectories {
+    /// The conversation's directory. It is made on first use, and again if something has cleaned
+    /// the temporary directory since.
+    pub fn get_or_create(&self, conversation: &str, root: &Path) -> io::Result<PathBuf> {
         let mut owned = self.by_conversation.lock();
-        if !owned
-            .get(conversation)
-            .is_some_and(|directory| directory.path.is_dir())
+        if let Some(directory) = owned.get(conversation)
+            && directory.path.is_dir()
         {
-            owned.insert(conversation.to_owned(), Directory::create(root)?);
+            return Ok(directory.path.clone());
         }
-        Ok(owned[conversation].path.clone())
+        let directory = JobDirectory::create(root)?;
+        let path = directory.path.clone();
+        owned.insert(conversation.to_owned(), directory);
+        self.allow_reading(conversation, path.clone());
+        Ok(path)
     }
 
-    pub fn adopt(&self, directory: Directory) {
+    pub fn allow_reading(&self, conversation: &str, path: PathBuf) {
+        let mut readable = self.readable.lock();
+        let paths = readable.entry(conversation.to_owned()).or_default();
+        if !paths.iter().any(|allowed| path.starts_with(allowed)) {
+            paths.insert(path);
+        }
+    }
+
+    pub fn readable_by(&self, conversation: &str) -> BTreeSet<PathBuf> {
+        let readable = self.readable.lock();
+        readable.get(conversation).cloned().unwrap_or_default()
+    }
+
+    pub fn adopt(&self, directory: JobDirectory) {
         self.adopted.lock().push(directory);
     }
 }
 
+/// Twelve hexadecimal digits.
 pub fn random_name() -> io::Result<String> {
     let bits = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
     Ok(format!("{:012x}", bits >> 16))

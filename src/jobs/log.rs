@@ -47,13 +47,15 @@ impl CappedLog {
         self.cap / 4
     }
 
-    /// Works in place: a second file would double the space taken, and strand anyone following this one.
+    /// Works in place: a second file would double the space taken, and strand anyone following this
+    /// one.
     fn drop_middle(&mut self) -> io::Result<()> {
         let kept = self.quarter();
         let marker = omission_marker(self.appended - 2 * kept);
         self.file.seek(SeekFrom::Start(kept))?;
         self.file.write_all(marker.as_bytes())?;
-        let (from, to) = (self.length - kept, kept + marker.len() as u64);
+        let from = self.length - kept;
+        let to = kept + marker.len() as u64;
         let mut buffer = vec![0; COPY_BYTES.min(kept) as usize];
         for offset in (0..kept).step_by(buffer.len()) {
             let piece = &mut buffer[..COPY_BYTES.min(kept - offset) as usize];

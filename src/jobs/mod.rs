@@ -1,21 +1,28 @@
 //! Shell commands as supervised jobs. This shares nothing with search.
 //!
-//! A [`Supervisor`] starts a [`Job`], and one thread follows it to its end (`follow`). Output stays in
-//! memory (`window`) until there is a reason to write a log (`log`), so a quick command touches no file. A
-//! job that moves to the background gets an id and a sidecar (`record`), which outlive a crash (`recovery`).
+//! A [`JobSupervisor`] starts a [`ShellJob`] (`launch`), and one thread follows it to its end
+//! (`follow`). Output stays in memory (`buffer`) until there is a reason to write a log (`log`), so
+//! a quick command touches no file. A job that moves to the background gets an id (`table`) and a
+//! sidecar: a JSON file beside its log (`record`), from which it can be found after a crash
+//! (`recovery`).
+//!
+//! The host is the process that loaded the addon.
 
+mod buffer;
 mod directory;
 mod follow;
 mod job;
+mod launch;
 mod log;
 mod output;
 mod platform;
 mod record;
 mod recovery;
 mod supervisor;
-mod window;
+mod table;
 
-pub use job::Job;
-pub use record::StopReason;
-pub use supervisor::{Launch, Supervisor};
-pub use window::Window;
+pub use buffer::OutputBuffer;
+pub use job::ShellJob;
+pub use launch::LaunchSpec;
+pub use record::StopCause;
+pub use supervisor::JobSupervisor;

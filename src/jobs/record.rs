@@ -1,4 +1,5 @@
-//! What is known about a job, and its sidecar file. Later releases must be able to read this format.
+//! What is known about a job, and its sidecar file. Later releases must be able to read this
+//! format.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -6,12 +7,13 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-/// Raise this for a change that an older release would misread. Adding an optional field is not one.
+/// Raise this for a change that an older release would misread. Adding an optional field is not
+/// one.
 const FORMAT_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Record {
+pub struct JobRecord {
     /// `bg-1` and so on, once in the background.
     pub id: Option<String>,
     /// Names the job's files, and marks its processes.
@@ -22,12 +24,12 @@ pub struct Record {
     pub shell: ProcessId,
     /// Milliseconds since 1970, like every time here.
     pub started_at: u64,
-    pub end: Option<End>,
+    pub end: Option<JobEnd>,
     /// The conversation has the result, or does not want it.
     pub reported: bool,
 }
 
-/// One process for all time: a pid alone is reused.
+/// Identifies a process by its pid and start time, since a pid alone is reused.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ProcessId {
     pub pid: u32,
@@ -40,11 +42,11 @@ pub struct ProcessId {
 /// With neither `exit_code` nor `signal`, the status is unknown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub struct End {
+pub struct JobEnd {
     pub at: u64,
     pub exit_code: Option<i32>,
     pub signal: Option<i32>,
-    pub stopped_by: Option<StopReason>,
+    pub stopped_by: Option<StopCause>,
     /// Set if the shell had already exited when the job was stopped.
     pub shell_exited_at: Option<u64>,
     /// A stop could not confirm that every process is gone.
@@ -55,7 +57,7 @@ pub struct End {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum StopReason {
+pub enum StopCause {
     Timeout,
     Abort,
     Kill,
@@ -70,27 +72,26 @@ struct Versioned<T> {
 }
 
 pub enum Sidecar {
-    Readable(Box<Record>),
+    Readable(Box<JobRecord>),
     /// Written by a later release, which must be left to deal with it.
     Newer,
     Damaged,
 }
 
-impl Record {
+impl JobRecord {
     pub fn duration_ms(&self) -> u64 {
-        self.end
-            .as_ref()
-            .map_or_else(now, |end| end.at)
-            .saturating_sub(self.started_at)
+        let until = self.end.as_ref().map_or_else(now, |end| end.at);
+        until.saturating_sub(self.started_at)
     }
 
     /// Replaces the sidecar atomically.
     pub fn save(&self, directory: &Path) -> io::Result<()> {
-        let mut staged = tempfile::NamedTempFile::new_in(directory)?;
-        staged.write_all(&serde_json::to_vec_pretty(&Versioned {
+        let json = serde_json::to_vec_pretty(&Versioned {
             version: FORMAT_VERSION,
             content: self,
-        })?)?;
+        })?;
+        let mut staged = tempfile::NamedTempFile::new_in(directory)?;
+        staged.write_all(&json)?;
         staged.persist(directory.join(format!("{}.json", self.token)))?;
         Ok(())
     }

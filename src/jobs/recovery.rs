@@ -5,36 +5,44 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use super::directory::{Directories, Directory, log_path};
-use super::platform::Tree;
-use super::record::{End, Record, Sidecar};
+use super::directory::{JobDirectories, JobDirectory, log_path};
+use super::platform::ProcessTree;
+use super::record::{JobEnd, JobRecord, Sidecar};
 
-pub struct Found {
-    pub record: Record,
+pub struct RecoveredJob {
+    pub record: JobRecord,
     pub log: PathBuf,
 }
 
-/// Adopts the directories of this conversation, and those with jobs that a crash interrupted in `cwd`, and
-/// returns their jobs. Any other directory is removed, unless a job in it still runs.
+/// Adopts the directories of this conversation, and those with jobs that a crash interrupted in
+/// `cwd`, and returns their jobs. Any other directory is removed, unless a job in it still runs.
 pub fn claim(
     root: &Path,
     conversation: &str,
     cwd: &Path,
-    owned: &Directories,
-) -> io::Result<Vec<Found>> {
+    owned: &JobDirectories,
+) -> io::Result<Vec<RecoveredJob>> {
     let mut claimed = Vec::new();
     if !root.exists() {
         return Ok(claimed);
     }
-    for directory in Directory::abandoned(root)? {
+    for directory in JobDirectory::abandoned(root)? {
         let Some(mut jobs) = read_jobs(&directory.path) else {
             continue;
         };
-        let ours = jobs.iter().any(|Found { record, .. }| {
-            record.conversation == conversation || (record.end.is_none() && record.cwd == cwd)
-        });
-        jobs.iter_mut().for_each(settle_if_gone);
-        if ours {
+        let is_own = jobs
+            .iter()
+            .any(|job| job.record.conversation == conversation);
+        let crashed_here = jobs
+            .iter()
+            .any(|job| job.record.end.is_none() && job.record.cwd == cwd);
+        for job in &mut jobs {
+            end_if_gone(job);
+        }
+        if is_own {
+            owned.allow_reading(conversation, directory.path.clone());
+        }
+        if is_own || crashed_here {
             owned.adopt(directory);
             claimed.extend(jobs);
         } else if jobs.iter().all(|job| job.record.end.is_some()) {
@@ -43,43 +51,43 @@ pub fn claim(
         }
     }
     // Ids can collide, and the conversation's own jobs must keep theirs.
-    claimed.sort_by_key(|Found { record, .. }| {
-        (record.conversation != conversation, record.started_at)
+    claimed.sort_by_key(|job| {
+        let is_foreign = job.record.conversation != conversation;
+        (is_foreign, job.record.started_at)
     });
     Ok(claimed)
 }
 
 /// `None` if the directory must be left alone, because not all of it is understood.
-fn read_jobs(directory: &Path) -> Option<Vec<Found>> {
+fn read_jobs(directory: &Path) -> Option<Vec<RecoveredJob>> {
     let mut jobs = Vec::new();
     for entry in fs::read_dir(directory).ok()? {
         let path = entry.ok()?.path();
-        if path
-            .extension()
-            .is_some_and(|extension| extension == "json")
-        {
-            match Sidecar::parse(&fs::read(path).ok()?) {
-                Sidecar::Readable(record) => jobs.push(Found {
-                    log: log_path(directory, &record.token),
-                    record: *record,
-                }),
-                Sidecar::Newer => return None,
-                Sidecar::Damaged => {}
-            }
+        if path.extension() != Some("json".as_ref()) {
+            continue;
+        }
+        match Sidecar::parse(&fs::read(path).ok()?) {
+            Sidecar::Readable(record) => jobs.push(RecoveredJob {
+                log: log_path(directory, &record.token),
+                record: *record,
+            }),
+            Sidecar::Newer => return None,
+            Sidecar::Damaged => {}
         }
     }
     Some(jobs)
 }
 
-fn settle_if_gone(Found { record, log }: &mut Found) {
-    if record.end.is_none() && Tree::of(record).shell_exit().is_some() {
+/// Records an end, with unknown status, for a job that ended while no host was following it.
+fn end_if_gone(RecoveredJob { record, log }: &mut RecoveredJob) {
+    if record.end.is_none() && ProcessTree::of(record).shell_exit().is_some() {
         // The last sign of life is the best guess at when it ended.
         let modified = fs::metadata(log).and_then(|log| log.modified()).ok();
         let last_output = modified.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         let at = last_output.map_or(record.started_at, |since| since.as_millis() as u64);
-        record.end = Some(End {
+        record.end = Some(JobEnd {
             at,
-            ..End::default()
+            ..JobEnd::default()
         });
     }
 }

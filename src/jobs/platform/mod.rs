@@ -1,4 +1,5 @@
-//! All that differs between systems. Each gives the same `Tree`, `Pipe` and `ensure_private_directory`.
+//! All that differs between systems. Each gives the same `ProcessTree`, `OutputPipe` and
+//! `ensure_private_directory`.
 
 #[cfg(unix)]
 mod process_table;
@@ -6,19 +7,19 @@ mod process_table;
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
-pub use system::{Pipe, Tree, ensure_private_directory};
+pub use system::{OutputPipe, ProcessTree, ensure_private_directory};
 
 const READ_BYTES: usize = 64 * 1024;
 
 /// With neither field, the shell is gone and its status unknown.
 #[derive(Clone, Copy, Default)]
-pub struct Exit {
+pub struct ShellExit {
     pub code: Option<i32>,
     pub signal: Option<i32>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Signal {
+pub enum StopSignal {
     /// Only finds out whether anything is left.
     Probe,
     Terminate,

@@ -1,13 +1,13 @@
 //! The running processes, on Linux and on macOS.
 //!
-//! Not `sysinfo`: its start times are whole seconds that move with the clock, and it raises the host's
-//! descriptor limit.
+//! Not `sysinfo`: its start times are whole seconds that move with the clock, and it raises the
+//! host's descriptor limit.
 
 use std::io;
 
 pub use source::{boot, environment, find};
 
-pub struct Process {
+pub struct ProcessInfo {
     pub pid: u32,
     pub parent: u32,
     pub group: u32,
@@ -17,7 +17,7 @@ pub struct Process {
     pub dead: bool,
 }
 
-pub fn all() -> io::Result<Vec<Process>> {
+pub fn all() -> io::Result<Vec<ProcessInfo>> {
     source::pids()?
         .into_iter()
         .filter_map(|pid| find(pid).transpose())
@@ -29,7 +29,7 @@ mod source {
     use std::sync::OnceLock;
     use std::{fs, io};
 
-    use super::Process;
+    use super::ProcessInfo;
 
     pub fn pids() -> io::Result<Vec<u32>> {
         Ok(fs::read_dir("/proc")?
@@ -38,7 +38,7 @@ mod source {
     }
 
     /// Fails only if there is no telling whether the process exists.
-    pub fn find(pid: u32) -> io::Result<Option<Process>> {
+    pub fn find(pid: u32) -> io::Result<Option<ProcessInfo>> {
         match fs::read(format!("/proc/{pid}/stat")) {
             Ok(stat) => Ok(parse(pid, &String::from_utf8_lossy(&stat))),
             Err(error) => match error.raw_os_error() {
@@ -49,10 +49,10 @@ mod source {
     }
 
     /// Fields are numbered as in proc_pid_stat(5). The second is a name that may hold anything.
-    fn parse(pid: u32, stat: &str) -> Option<Process> {
+    fn parse(pid: u32, stat: &str) -> Option<ProcessInfo> {
         let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
         let field = |number: usize| fields.get(number - 3).copied();
-        Some(Process {
+        Some(ProcessInfo {
             pid,
             parent: field(4)?.parse().ok()?,
             group: field(5)?.parse().ok()?,
@@ -71,12 +71,9 @@ mod source {
     pub fn boot() -> Option<String> {
         static BOOT: OnceLock<String> = OnceLock::new();
         if BOOT.get().is_none() {
-            let _ = BOOT.set(
-                fs::read_to_string("/proc/sys/kernel/random/boot_id")
-                    .ok()?
-                    .trim()
-                    .to_owned(),
-            );
+            // A failure is not remembered, since it may only mean that descriptors ran out.
+            let id = fs::read_to_string("/proc/sys/kernel/random/boot_id").ok()?;
+            let _ = BOOT.set(id.trim().to_owned());
         }
         BOOT.get().cloned()
     }
@@ -87,7 +84,7 @@ mod source {
     use std::ptr::null_mut;
     use std::{io, mem};
 
-    use super::Process;
+    use super::ProcessInfo;
 
     /// macOS never gives out a higher pid.
     const MAX_PIDS: usize = 100_000;
@@ -107,7 +104,7 @@ mod source {
         Ok(pids)
     }
 
-    pub fn find(pid: u32) -> io::Result<Option<Process>> {
+    pub fn find(pid: u32) -> io::Result<Option<ProcessInfo>> {
         const WITH_ZOMBIES: u64 = 1;
         let size = size_of::<libc::proc_bsdinfo>() as i32;
         // SAFETY: the struct is plain integers, and the size given is its own.
@@ -123,7 +120,7 @@ mod source {
             );
             (info, written, libc::getsid(pid as i32))
         };
-        Ok((written == size).then(|| Process {
+        Ok((written == size).then(|| ProcessInfo {
             pid,
             parent: info.pbi_ppid,
             group: info.pbi_pgid,

@@ -12,30 +12,32 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{self, Pid, WaitId, WaitIdOptions};
 
-use super::process_table::{self, Process};
-use super::{Exit, READ_BYTES, Signal};
-use crate::jobs::record::{ProcessId, Record};
+use super::process_table::{self, ProcessInfo};
+use super::{READ_BYTES, ShellExit, StopSignal};
+use crate::jobs::record::{JobRecord, ProcessId};
 
 /// A shell and all that it started.
-pub struct Tree {
+pub struct ProcessTree {
     shell: ProcessId,
     /// Not reaped until the tree is dropped, so that its pid, group and session cannot be reused.
     child: Option<Child>,
-    /// An environment variable. It finds a daemon, which has neither our session nor a parent of ours.
+    /// An environment variable. It finds a daemon, which has neither our session nor a parent of
+    /// ours.
     mark: String,
-    /// The pid and start time of each member seen, since a member may be orphaned between two scans.
+    /// The pid and start time of each member seen, since a member may be orphaned between two
+    /// scans.
     seen: HashSet<(u32, u64)>,
 }
 
-impl Tree {
+impl ProcessTree {
     pub fn spawn(mut command: Command, token: &str) -> io::Result<Self> {
         let mark = mark(token);
         // SAFETY: `detach` makes only async-signal-safe calls.
         let child = unsafe { command.env(&mark, "1").pre_exec(detach) }.spawn()?;
-        let started = process_table::find(child.id())
-            .ok()
-            .flatten()
-            .map_or(0, |shell| shell.started);
+        let started = match process_table::find(child.id()) {
+            Ok(Some(shell)) => shell.started,
+            _ => 0,
+        };
         let shell = ProcessId {
             pid: child.id(),
             started,
@@ -50,7 +52,7 @@ impl Tree {
     }
 
     /// The tree of a job that is not, or no longer, our child.
-    pub fn of(record: &Record) -> Self {
+    pub fn of(record: &JobRecord) -> Self {
         Self {
             shell: record.shell.clone(),
             child: None,
@@ -64,57 +66,65 @@ impl Tree {
     }
 
     /// `None` while the shell runs.
-    pub fn shell_exit(&mut self) -> Option<Exit> {
+    pub fn shell_exit(&mut self) -> Option<ShellExit> {
         let Some(child) = &self.child else {
             let found = process_table::find(self.shell.pid).ok()?;
-            return (!found.is_some_and(|found| self.is_shell(&found) && !found.dead))
-                .then(Exit::default);
+            return match found {
+                Some(process) if self.is_shell(&process) && !process.dead => None,
+                _ => Some(ShellExit::default()),
+            };
         };
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         match process::waitid(WaitId::Pid(Pid::from_child(child)), peek) {
-            Ok(status) => status.map(|status| Exit {
+            Ok(status) => status.map(|status| ShellExit {
                 code: status.exit_status(),
                 signal: status.terminating_signal(),
             }),
             // Something else in the host reaped it, so the pid is no longer ours to signal.
             Err(_) => {
                 self.child = None;
-                Some(Exit::default())
+                Some(ShellExit::default())
             }
         }
     }
 
     /// Signals every process of the tree. True if there may have been any.
-    pub fn signal(&mut self, signal: Signal) -> bool {
+    pub fn signal(&mut self, signal: StopSignal) -> bool {
         // The scan comes first, while parents still link to their children.
         let members = self.members();
         let group = self.child.as_ref().map(Pid::from_child);
         let signals: &[_] = match signal {
-            Signal::Probe => &[],
+            StopSignal::Probe => &[],
             // A stopped process must run to act on TERM.
-            Signal::Terminate => &[process::Signal::TERM, process::Signal::CONT],
-            // Or a shell could see its child die and start its next command.
-            Signal::Kill => &[process::Signal::STOP, process::Signal::KILL],
+            StopSignal::Terminate => &[process::Signal::TERM, process::Signal::CONT],
+            // Without STOP first, a shell could see its child die and start its next command.
+            StopSignal::Kill => &[process::Signal::STOP, process::Signal::KILL],
         };
         // A failure means that the process is gone or not ours, and the next scan tells which.
         for &signal in signals {
-            let _ = group.map(|group| process::kill_process_group(group, signal));
+            if let Some(group) = group {
+                let _ = process::kill_process_group(group, signal);
+            }
             for member in members.iter().flatten() {
-                if group.is_none() || member.group != self.shell.pid {
-                    let _ = Pid::from_raw(member.pid as i32)
-                        .map(|pid| process::kill_process(pid, signal));
+                let signalled_with_group = group.is_some() && member.group == self.shell.pid;
+                if !signalled_with_group && let Some(pid) = Pid::from_raw(member.pid as i32) {
+                    let _ = process::kill_process(pid, signal);
                 }
             }
         }
-        !members.is_ok_and(|members| members.is_empty()) || self.shell_exit().is_none()
+        match members {
+            Ok(members) if members.is_empty() => self.shell_exit().is_none(),
+            _ => true,
+        }
     }
 
-    fn is_shell(&self, process: &Process) -> bool {
+    fn is_shell(&self, process: &ProcessInfo) -> bool {
         (process.pid, process.started) == (self.shell.pid, self.shell.started)
             && self.shell.boot == process_table::boot()
     }
 
-    fn members(&mut self) -> io::Result<Vec<Process>> {
+    /// The live processes in the session or with the mark, and all their descendants.
+    fn members(&mut self) -> io::Result<Vec<ProcessInfo>> {
         let mut others = process_table::all()?;
         others.retain(|process| {
             process.started >= self.shell.started && process.pid != std::process::id()
@@ -128,11 +138,11 @@ impl Tree {
                     || self.seen.contains(&(process.pid, process.started))
                     || process_table::environment(process.pid)
                         .split(|&byte| byte == 0)
-                        .any(|e| e == entry.as_bytes())
+                        .any(|variable| variable == entry.as_bytes())
             })
             .collect();
         let mut next = 0;
-        while let Some(&Process { pid, started, .. }) = members.get(next) {
+        while let Some(&ProcessInfo { pid, started, .. }) = members.get(next) {
             self.seen.insert((pid, started));
             members.extend(others.extract_if(.., |process| {
                 process.parent == pid || process.session == pid
@@ -144,9 +154,11 @@ impl Tree {
     }
 }
 
-impl Drop for Tree {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
-        let _ = self.child.as_mut().map(Child::try_wait);
+        if let Some(child) = &mut self.child {
+            let _ = child.try_wait();
+        }
     }
 }
 
@@ -166,12 +178,12 @@ fn detach() -> io::Result<()> {
     Ok(())
 }
 
-pub struct Pipe {
+pub struct OutputPipe {
     reader: PipeReader,
     buffer: Vec<u8>,
 }
 
-impl Pipe {
+impl OutputPipe {
     pub fn new(reader: PipeReader) -> io::Result<Self> {
         Ok(Self {
             reader,
@@ -193,7 +205,8 @@ impl Pipe {
     }
 }
 
-/// Makes the directory if need be, and refuses one that another user could have prepared or can enter.
+/// Makes the directory if need be, and refuses one that another user could have prepared or can
+/// enter.
 pub fn ensure_private_directory(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)?;
     let found = fs::symlink_metadata(path)?;

@@ -16,16 +16,16 @@ use windows_sys::Win32::System::Threading::{
     PROCESS_SYNCHRONIZE, WaitForSingleObject,
 };
 
-use super::{Exit, READ_BYTES, Signal};
-use crate::jobs::record::{ProcessId, Record};
+use super::{READ_BYTES, ShellExit, StopSignal};
+use crate::jobs::record::{JobRecord, ProcessId};
 
 /// A shell and all that it started.
-pub struct Tree {
+pub struct ProcessTree {
     shell: ProcessId,
     child: Option<Box<dyn ChildWrapper>>,
 }
 
-impl Tree {
+impl ProcessTree {
     pub fn spawn(command: Command, _token: &str) -> io::Result<Self> {
         let child = CommandWrap::from(command)
             .wrap(CreationFlags(CREATE_NO_WINDOW))
@@ -45,7 +45,7 @@ impl Tree {
     }
 
     /// The tree of a job that is not, or no longer, our child.
-    pub fn of(record: &Record) -> Self {
+    pub fn of(record: &JobRecord) -> Self {
         Self {
             shell: record.shell.clone(),
             child: None,
@@ -57,34 +57,35 @@ impl Tree {
     }
 
     /// `None` while the shell runs.
-    pub fn shell_exit(&mut self) -> Option<Exit> {
+    pub fn shell_exit(&mut self) -> Option<ShellExit> {
         let Some(child) = &mut self.child else {
-            return self.running_shell().is_none().then(Exit::default);
+            return self.running_shell().is_none().then(ShellExit::default);
         };
         // The outer wrapper would wait for the whole job object.
         match child.inner_mut().try_wait() {
-            Ok(status) => status.map(|status| Exit {
+            Ok(status) => status.map(|status| ShellExit {
                 code: status.code(),
                 signal: None,
             }),
-            Err(_) => Some(Exit::default()),
+            Err(_) => Some(ShellExit::default()),
         }
     }
 
     /// Ends every process of the tree. True if there may be any left.
-    pub fn signal(&mut self, signal: Signal) -> bool {
+    pub fn signal(&mut self, signal: StopSignal) -> bool {
         // After a failure here the tree is still there, which the caller sees.
         if let Some(child) = &mut self.child {
-            if signal != Signal::Probe {
+            if signal != StopSignal::Probe {
                 let _ = child.start_kill();
             }
             return !matches!(child.try_wait(), Ok(Some(_)));
         }
-        // The job object went with its host. The open handle keeps the pid from being reused meanwhile.
+        // The job object went with its host. The open handle keeps the pid from being reused
+        // meanwhile.
         let Some(_shell) = self.running_shell() else {
             return false;
         };
-        if signal != Signal::Probe {
+        if signal != StopSignal::Probe {
             let system =
                 PathBuf::from(env::var_os("SystemRoot").unwrap_or_else(|| r"C:\Windows".into()));
             let _ = Command::new(system.join(r"System32\taskkill.exe"))
@@ -127,25 +128,31 @@ fn start_time(process: &OwnedHandle) -> Option<u64> {
             &mut user,
         )
     };
-    (found != 0).then(|| u64::from(created.dwHighDateTime) << 32 | u64::from(created.dwLowDateTime))
+    if found == 0 {
+        return None;
+    }
+    Some((u64::from(created.dwHighDateTime) << 32) | u64::from(created.dwLowDateTime))
 }
 
-/// An anonymous pipe has no timed read, so a thread reads it. That ends at the first read after the drop.
-pub struct Pipe {
+/// An anonymous pipe has no timed read, so a thread reads it. That ends at the first read after the
+/// drop.
+pub struct OutputPipe {
     chunks: Receiver<Vec<u8>>,
     current: Vec<u8>,
 }
 
-impl Pipe {
+impl OutputPipe {
     pub fn new(mut reader: PipeReader) -> io::Result<Self> {
         let (sender, chunks) = sync_channel(4);
         thread::Builder::new()
             .name("shell-output".into())
             .spawn(move || {
                 let mut buffer = vec![0; READ_BYTES];
-                while let Ok(length @ 1..) = reader.read(&mut buffer)
-                    && sender.send(buffer[..length].to_vec()).is_ok()
-                {}
+                while let Ok(length @ 1..) = reader.read(&mut buffer) {
+                    if sender.send(buffer[..length].to_vec()).is_err() {
+                        break;
+                    }
+                }
             })?;
         Ok(Self {
             chunks,

@@ -11,13 +11,13 @@ pub const END_BYTES: usize = 512 * 1024;
 
 /// Measured on the decoded text, as Pi measures them.
 #[derive(Clone, Copy, Default)]
-pub struct Totals {
+pub struct OutputTotals {
     pub bytes: u64,
     pub last_line_bytes: u64,
     newlines: u64,
 }
 
-pub struct Window {
+pub struct OutputBuffer {
     head: Vec<u8>,
     head_limit: usize,
     tail: VecDeque<u8>,
@@ -25,12 +25,17 @@ pub struct Window {
     raw_bytes: u64,
     /// Gone once the output has ended.
     decoder: Option<Decoder>,
-    pub totals: Totals,
+    pub totals: OutputTotals,
 }
 
-impl Totals {
+impl OutputTotals {
     pub fn lines(&self) -> u64 {
-        self.newlines + u64::from(self.last_line_bytes > 0)
+        let has_unfinished_line = self.last_line_bytes > 0;
+        if has_unfinished_line {
+            self.newlines + 1
+        } else {
+            self.newlines
+        }
     }
 
     fn add(&mut self, text: &[u8]) {
@@ -43,7 +48,7 @@ impl Totals {
     }
 }
 
-impl Window {
+impl OutputBuffer {
     pub fn new() -> Self {
         Self {
             head: Vec::new(),
@@ -52,17 +57,17 @@ impl Window {
             tail_limit: END_BYTES,
             raw_bytes: 0,
             decoder: Some(UTF_8.new_decoder_with_bom_removal()),
-            totals: Totals::default(),
+            totals: OutputTotals::default(),
         }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
         self.raw_bytes += bytes.len() as u64;
-        self.head
-            .extend(&bytes[..bytes.len().min(self.head_limit - self.head.len())]);
+        let head_room = self.head_limit - self.head.len();
+        self.head.extend(&bytes[..bytes.len().min(head_room)]);
         let latest = &bytes[bytes.len().saturating_sub(self.tail_limit)..];
-        self.tail
-            .drain(..(self.tail.len() + latest.len()).saturating_sub(self.tail_limit));
+        let excess = (self.tail.len() + latest.len()).saturating_sub(self.tail_limit);
+        self.tail.drain(..excess);
         self.tail.extend(latest);
         self.count(bytes, false);
     }
@@ -100,10 +105,12 @@ impl Window {
         self.head.len() + bytes.len() <= self.head_limit
     }
 
-    /// Frees all but the last `bytes`, now and from here on. The window never grows.
+    /// Frees all but the last `bytes`, now and from here on. The buffer never grows.
     pub fn keep_only_tail(&mut self, bytes: usize) {
         let bytes = bytes.min(self.tail_limit);
-        (self.head, self.head_limit, self.tail_limit) = (Vec::new(), 0, bytes);
+        self.head = Vec::new();
+        self.head_limit = 0;
+        self.tail_limit = bytes;
         self.tail.drain(..self.tail.len().saturating_sub(bytes));
         self.tail.shrink_to(bytes);
     }
@@ -112,32 +119,30 @@ impl Window {
     pub fn tail(&self, bytes: usize) -> (String, bool) {
         let tail: Vec<u8> = self.last(bytes).collect();
         let clipped = (tail.len() as u64) < self.raw_bytes;
-        let split_character = tail
-            .iter()
-            .take(3)
-            .take_while(|&&byte| clipped && byte & 0xc0 == 0x80)
-            .count();
-        (decode(&tail[split_character..], self.has_ended()), clipped)
+        let mut start = 0;
+        if clipped {
+            // The cut may have fallen inside a character, whose remaining bytes are dropped.
+            start = tail
+                .iter()
+                .take(3)
+                .take_while(|&&byte| is_continuation(byte))
+                .count();
+        }
+        (decode(&tail[start..], self.has_ended()), clipped)
     }
 
     /// The whole text, or else its two ends around a marker; and whether anything is left out.
     pub fn both_ends(&self) -> (String, bool) {
         let after_head = self.raw_bytes - self.head.len() as u64;
-        match after_head.saturating_sub(self.tail.len() as u64) {
-            0 => {
-                let whole: Vec<u8> = self
-                    .head
-                    .iter()
-                    .copied()
-                    .chain(self.last(after_head as usize))
-                    .collect();
-                (decode(&whole, true), false)
-            }
-            omitted => (
-                decode(&self.head, false) + &omission_marker(omitted) + &self.tail(END_BYTES).0,
-                true,
-            ),
+        let omitted = after_head.saturating_sub(self.tail.len() as u64);
+        if omitted == 0 {
+            let mut whole = self.head.clone();
+            whole.extend(self.last(after_head as usize));
+            return (decode(&whole, true), false);
         }
+        let head = decode(&self.head, false);
+        let (tail, _) = self.tail(END_BYTES);
+        (head + &omission_marker(omitted) + &tail, true)
     }
 
     fn last(&self, bytes: usize) -> impl Iterator<Item = u8> {
@@ -147,14 +152,15 @@ impl Window {
     }
 }
 
+fn is_continuation(byte: u8) -> bool {
+    matches!(byte, 0x80..=0xbf)
+}
+
 /// Unless `complete`, a character that is cut short at the end is held back.
 fn decode(bytes: &[u8], complete: bool) -> String {
     let mut decoder = UTF_8.new_decoder_with_bom_removal();
-    let mut text = String::with_capacity(
-        decoder
-            .max_utf8_buffer_length(bytes.len())
-            .unwrap_or_default(),
-    );
+    let capacity = decoder.max_utf8_buffer_length(bytes.len());
+    let mut text = String::with_capacity(capacity.unwrap_or_default());
     let _ = decoder.decode_to_string(bytes, &mut text, complete);
     text
 }
