@@ -1,15 +1,17 @@
 // Several conversations in one process, as with subagents or a program that embeds Pi.
 import assert from "node:assert/strict";
+import { dirname } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { createAgentSession, DefaultResourceLoader, SessionManager } from "@earendil-works/pi-coding-agent";
+import { conversationLogs } from "../../extension/shell/log-root.ts";
+import { existingSupervisor } from "../../extension/shell/supervisor.ts";
 import { tree } from "../support/tree.js";
-import { isAlive, recordedPids, shellExtension } from "./support.js";
+import { isAlive, recordedPids, shellExtension, until } from "./support.js";
 
 const agentDir = tree({ "signal-grep.json": '{"shellBg": {"enabled": true}}' });
 Object.assign(process.env, { HOME: tree(), TMPDIR: tree(), PI_CODING_AGENT_DIR: agentDir, PI_OFFLINE: "1" });
 
-async function conversationWithJob() {
+async function conversationWithJob(sessionManager = SessionManager.inMemory()) {
   const cwd = tree();
   const resourceLoader = new DefaultResourceLoader({ cwd, agentDir, additionalExtensionPaths: [shellExtension] });
   await resourceLoader.reload();
@@ -17,13 +19,19 @@ async function conversationWithJob() {
     cwd,
     agentDir,
     resourceLoader,
-    sessionManager: SessionManager.inMemory(),
+    sessionManager,
   });
   await session.bindExtensions({ mode: "rpc", uiContext: { notify: assert.fail } });
-  const bash = session.agent.state.tools.find(({ name }) => name === "bash");
-  await bash.execute("call", { command: "echo $$ >>pids; exec sleep 300", background: true });
+  const call = (tool, args) => session.agent.state.tools.find(({ name }) => name === tool).execute("call", args);
+  const started = await call("bash", { command: "echo $$ >>pids; exec sleep 300", background: true });
   const [pid] = await recordedPids(cwd, 1);
-  return { session, pid, quit: () => session.extensionRunner.emit({ type: "session_shutdown", reason: "quit" }) };
+  return {
+    session,
+    call,
+    started,
+    pid,
+    quit: () => session.extensionRunner.emit({ type: "session_shutdown", reason: "quit" }),
+  };
 }
 
 test("a conversation that quits stops only its own jobs", async () => {
@@ -34,9 +42,30 @@ test("a conversation that quits stops only its own jobs", async () => {
   assert.equal(isAlive(parent.pid), false);
 });
 
-test("a conversation disposed of without notice does not crash its host", async () => {
+test("a conversation may read its own logs, and those that it has been told about", async (t) => {
+  const [first, second] = [await conversationWithJob(), await conversationWithJob()];
+  const jobOf = ({ started }) => started.details.jobs[0];
+  const logsOf = ({ session }) => conversationLogs(session.sessionId).sort();
+  assert.deepEqual(logsOf(second), [dirname(jobOf(second).logPath)]);
+
+  await second.call("shell_status", { id: jobOf(first).id });
+  await second.call("shell_status", { id: jobOf(second).id });
+  assert.deepEqual(logsOf(second), [dirname(jobOf(second).logPath), jobOf(first).logPath].sort());
+  assert.deepEqual(logsOf(first), [dirname(jobOf(first).logPath)]);
+
+  const history = SessionManager.inMemory();
+  for (const details of [first.started.details, { fullOutputPath: `${agentDir}/private.log`, jobs: [null] }]) {
+    history.appendMessage({ role: "toolResult", toolCallId: "call", toolName: "bash", content: [], details });
+  }
+  const fork = await conversationWithJob(history);
+  t.after(() => Promise.all([first, second, fork].map(({ quit }) => quit())));
+  assert.deepEqual(logsOf(fork), [dirname(jobOf(fork).logPath), jobOf(first).logPath].sort());
+});
+
+test("a conversation disposed of without notice does not crash its host", async (t) => {
   const { session, pid } = await conversationWithJob();
+  const { mock: monitorLooks } = t.mock.method(Object.getPrototypeOf(existingSupervisor()), "backgroundJobs");
   session.dispose();
-  await sleep(1000);
+  await until(() => monitorLooks.callCount() > 0);
   assert.equal(isAlive(pid), true);
 });

@@ -55,6 +55,20 @@ test("fifty jobs lose no output and no exit code, beside Node's own children", a
   assert.deepEqual(await Promise.all(children), codes);
 });
 
+test("the list drops the oldest reported jobs, and no others", async () => {
+  const { bash, status, supervisor } = openShell();
+  const start = async (command) => (await bash({ command, background: true })).structuredContent.job_id;
+  await start("sleep 300");
+  await start("echo unread");
+  for (let count = 0; count < 103; count++) await status({ id: await start("true"), wait: 60 });
+  assert.equal(await start("sleep 300"), "bg-106");
+  const lastHundred = Array.from({ length: 100 }, (_, n) => `bg-${n + 6}`);
+  assert.deepEqual(
+    supervisor.backgroundJobs().map((job) => job.status().id),
+    ["bg-1", "bg-2", ...lastHundred, "bg-106"],
+  );
+});
+
 test("commands that end or are aborted leave no descriptor and no zombie", async () => {
   const { bash } = openShell();
   const descriptors = () => readdirSync("/dev/fd").length;
@@ -158,7 +172,7 @@ test("a worker that is terminated takes its jobs with it, and not the process", 
   const worker = hostScript(cwd, `await (await start("echo $$ >>pids; exec yes")).ended();`);
   const main = `
     const worker = new (require("node:worker_threads").Worker)(process.argv[1], { eval: true });
-    process.stdin.resume().on("end", () => worker.terminate().then(() => setTimeout(console.log, 200, "alive")));`;
+    process.stdin.resume().on("end", () => worker.terminate().then(() => console.log("alive")));`;
   const finished = run(process.execPath, ["-e", main, worker]);
   const [pid] = await recordedPids(cwd, 1);
   finished.child.stdin.end();

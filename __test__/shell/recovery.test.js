@@ -108,6 +108,31 @@ test("a format 1 sidecar is read, with fields that it does not know", async () =
   assert.deepEqual(saved, JSON.parse(sidecar({ end, reported: true })));
 });
 
+test("a sidecar exactly as the first release wrote it opens whole", async () => {
+  const sample = readFileSync(new URL("fixtures/sidecar-format-1.json", import.meta.url), "utf8");
+  const { found, supervisor } = await recover({ old: { "5bd142ff2cc0.json": sample, "5bd142ff2cc0.log": "tick\n" } });
+  const { logPath, ...status } = found[0].status();
+  const expected = {
+    id: "bg-1",
+    conversation: "talk",
+    command: 'echo "building 世界"; while echo tick; do sleep 0.2; done & exit 2',
+    pid: 18210,
+    running: false,
+    durationMs: 530,
+    exitCode: 2,
+    stoppedBy: "timeout",
+    shellExitedAfterMs: 1,
+    reported: false,
+  };
+  for (const [field, value] of Object.entries(expected)) assert.equal(status[field], value, field);
+  assert.equal(found[0].tail(5).text, "tick\n");
+  assert.deepEqual(supervisor.readableLogs("talk"), [dirname(logPath)]);
+
+  // Saving it again shows that the fields which no status holds were read too.
+  found[0].markReported();
+  assert.deepEqual(readJson(logPath.replace(/log$/, "json")), { ...JSON.parse(sample), reported: true });
+});
+
 test("only directories that nobody can want are removed", async () => {
   const elsewhere = { conversation: "other", cwd: "/elsewhere" };
   const { found, kept } = await recover({

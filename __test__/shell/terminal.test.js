@@ -2,13 +2,25 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { openTerminal } from "../support/terminal.js";
 import { write } from "../support/tree.js";
 import { background, bash, deliveries, gate, isAlive, readJson, recordedPids, until, withShell } from "./support.js";
 
-/** Several times what a delivery takes, for showing that none comes. */
-const QUIET_MS = 1500;
+/** A job that runs to the end of the test, for `monitorRounds` to watch. */
+const idler = background("sleep 301");
+
+/**
+ * Waits until the monitor has had every chance to deliver. It redraws the idler's clock in the same round in
+ * which it delivers, so each change of that clock shows that a round has run.
+ */
+async function monitorRounds(pi) {
+  const clocks = new Set();
+  await until(() => {
+    const clock = pi.screen().match(/● bg-\d+ {2}running {2}(\S+) {2}.*sleep 301/)?.[1];
+    if (clock) clocks.add(clock);
+    return clocks.size > 3;
+  });
+}
 
 async function open(t, more) {
   const options = withShell(more);
@@ -23,14 +35,14 @@ async function open(t, more) {
 }
 
 test("a slow command moves to the background, shows in the widget and wakes the agent once", async (t) => {
-  const turns = [bash(`echo early; ${gate("go")}; echo late`), "Waiting.", "Woken."];
+  const turns = [bash(`echo early; ${gate("go")}; echo late`), idler, "Waiting.", "Woken."];
   const pi = await open(t, { shellBg: { autoBackgroundMs: 1000 }, turns });
   await pi.ask("start", /Waiting\..*● bg-1 {2}running {2}0:\d\d {2}echo early/s);
   assert.match(JSON.stringify(pi.prompts().at(-1)), /in the background as bg-1.*Output:\\nearly\\n/);
 
   pi.release("go");
   await pi.waitFor(/bg-1 {2}exit 0.*Woken\./s);
-  await sleep(QUIET_MS);
+  await monitorRounds(pi);
   assert.equal(pi.prompts().length, turns.length);
   assert.equal(deliveries(pi).length, 1);
   assert.match(deliveries(pi)[0], /^Background job bg-1 finished \(exit code 0\).*early\nlate\n$/s);
@@ -40,13 +52,17 @@ test("a slow command moves to the background, shows in the widget and wakes the 
 test("a result collected later in the turn wakes nobody", async (t) => {
   const turns = [
     background("echo quick"),
-    bash("sleep 1"),
+    idler,
+    bash(gate("go")),
     { tool: "shell_status", args: { id: "bg-1", wait: 60 } },
     "Seen.",
   ];
   const pi = await open(t, { turns });
-  await pi.ask("start", /Seen\./);
-  await sleep(QUIET_MS);
+  pi.type("start");
+  await monitorRounds(pi);
+  pi.release("go");
+  await pi.waitFor(/Seen\./);
+  await monitorRounds(pi);
   assert.equal(pi.prompts().length, turns.length);
 });
 
@@ -54,6 +70,7 @@ test("Escape kills the foreground command, and a finished job does not restart t
   const turns = [
     background("echo quick"),
     { tool: "shell_status", args: { wait: 60 } },
+    idler,
     bash("echo $$ >>pids; sleep 300"),
   ];
   const pi = await open(t, { turns });
@@ -62,21 +79,21 @@ test("Escape kills the foreground command, and a finished job does not restart t
   pi.tmux("send-keys", "Escape");
   await pi.waitFor(/Command aborted.*bg-1 {2}exit 0/s);
   assert.equal(isAlive(pid), false);
-  await sleep(QUIET_MS);
+  await monitorRounds(pi);
   assert.deepEqual(deliveries(pi), []);
   await pi.ask("again", /again.*done/s);
   assert.equal(deliveries(pi).length, 1);
 });
 
 test("jobs survive /reload, and those that end together arrive together after it", async (t) => {
-  const turns = [[background(gate("go")), background(gate("go"))], "Waiting.", "Woken."];
+  const turns = [[background(gate("go")), background(gate("go"))], idler, "Waiting.", "Woken."];
   const pi = await open(t, { turns });
   await pi.ask("start", /Waiting\./);
   await pi.ask("/reload", /Reloaded.*● bg-1.*● bg-2/s);
   pi.release("go");
   await pi.waitFor(/Woken\./);
   await pi.ask("/reload", /Woken\..*Reloaded/s);
-  await sleep(QUIET_MS);
+  await monitorRounds(pi);
   assert.equal(pi.prompts().length, turns.length);
   assert.deepEqual(
     deliveries(pi).map((text) => text.match(/job bg-\d/g)),
@@ -85,7 +102,7 @@ test("jobs survive /reload, and those that end together arrive together after it
 });
 
 test("after /new, jobs are listed and killable but not delivered, and quitting stops the rest", async (t) => {
-  const lasting = background("echo $$ >>pids; sleep 300");
+  const lasting = background("echo $$ >>pids; sleep 301");
   const pi = await open(t, { turns: [background(gate("go")), lasting, lasting, "Waiting.", "Fresh."] });
   await pi.ask("start", /Waiting\./);
   const pids = await recordedPids(pi.cwd, 2);
@@ -95,7 +112,7 @@ test("after /new, jobs are listed and killable but not delivered, and quitting s
   await pi.ask("/shell-bg list", /bg-1 {2}exit 0.*\n.*bg-2 {2}running/);
   await pi.ask("/shell-bg kill bg-2", /bg-2 {2}stopped/);
   assert.equal(pids.filter(isAlive).length, 1);
-  await sleep(QUIET_MS);
+  await monitorRounds(pi);
   await pi.ask("hello", /hello.*Fresh\./s);
   assert.deepEqual(deliveries(pi), []);
 

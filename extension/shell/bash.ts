@@ -7,7 +7,7 @@ import {
 import { Type } from "typebox";
 import { type BashResult, finalResult, progress } from "./foreground.ts";
 import { createLauncher, type LaunchOptions } from "./launch.ts";
-import { describe, seconds } from "./report.ts";
+import { describe, seconds, summary } from "./report.ts";
 import { type Job, type ShellSettings, type Supervisor, waitAtMost } from "./supervisor.ts";
 
 const PROGRESS_INTERVAL_MS = 100;
@@ -51,18 +51,18 @@ export function bashTool(supervisor: Supervisor, options: BashOptions): ToolDefi
       const job = await supervisor.start(request);
       if (params.background && !signal?.aborted) return moveToBackground(job, ctx);
 
-      const patienceMs = ctx.mode === "tui" ? options.autoBackgroundMs : Infinity;
-      await attend(job, patienceMs, signal, onUpdate);
+      const limitMs = ctx.mode === "tui" ? options.autoBackgroundMs : Infinity;
+      await streamOutput(job, limitMs, signal, onUpdate);
       if (job.status().running) return moveToBackground(job, ctx);
       return finalResult(job, params.timeout).finally(() => job.releaseOutput());
     },
   });
 }
 
-/** Streams the job's output until it ends or `patienceMs` has passed. An abort kills it. */
-async function attend(
+/** Streams the job's output until it ends or `limitMs` has passed. An abort kills it. */
+async function streamOutput(
   job: Job,
-  patienceMs: number,
+  limitMs: number,
   signal: AbortSignal | undefined,
   onUpdate: ((update: BashResult) => void) | undefined,
 ): Promise<void> {
@@ -73,7 +73,7 @@ async function attend(
     shownBytes = totalBytes;
   }, PROGRESS_INTERVAL_MS);
   const ended = job.ended();
-  await waitAtMost(ended, patienceMs, signal);
+  await waitAtMost(ended, limitMs, signal);
   clearInterval(ticker);
   if (signal?.aborted) {
     job.abort();
@@ -92,7 +92,7 @@ function backgroundResult(job: Job, tailBytes: number, ctx: ExtensionContext): B
   const heading = `Running in the background as ${id}. ${next}`;
   return {
     content: [{ type: "text", text: describe(job, tailBytes, status, heading) }],
-    details: undefined,
+    details: { jobs: [summary(status)] },
     structuredContent: { output: text, truncated: clipped, job_id: id, wall_time_seconds: seconds(durationMs) },
   };
 }

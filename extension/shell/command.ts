@@ -30,7 +30,8 @@ export function registerCommand(
   }
 
   async function turn(enabled: boolean, ctx: ExtensionCommandContext): Promise<void> {
-    const refusal = ctx.isIdle() ? enabled && conflict() : words.busy;
+    if (!ctx.isIdle()) return notify(ctx, words.busy, "error");
+    const refusal = enabled ? conflict() : undefined;
     if (refusal) return notify(ctx, refusal, "error");
     try {
       saveSettings({ "shellBg.enabled": enabled });

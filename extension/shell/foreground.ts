@@ -10,10 +10,10 @@ import {
   type TruncationResult,
   truncateTail,
 } from "@earendil-works/pi-coding-agent";
-import { caveats, paragraphs, seconds } from "./report.ts";
+import { caveats, paragraphs, type Summary, seconds } from "./report.ts";
 import type { Job, Status } from "./supervisor.ts";
 
-export type BashResult = AgentToolResult<BashToolDetails | undefined>;
+export type BashResult = AgentToolResult<(BashToolDetails & { jobs?: Summary[] }) | undefined>;
 
 /** More than Pi shows, so that the line which this cuts is never shown as a whole one. */
 const TAIL_BYTES = DEFAULT_MAX_BYTES + 1024;
@@ -44,7 +44,7 @@ export async function finalResult(job: Job, timeout: number | undefined): Promis
 
   const code = exitCode(status);
   const whole = job.bothEnds();
-  const { fullOutputPath, fullOutputError } = (whole.clipped && details) || {};
+  const { fullOutputPath, fullOutputError } = whole.clipped ? logDetails(status) : {};
   return {
     content: [{ type: "text", text: text("(no output)", code === 0 ? undefined : `Command exited with code ${code}`) }],
     details,

@@ -9,7 +9,7 @@ import { bashTool } from "./bash.ts";
 import { registerCommand } from "./command.ts";
 import { MESSAGE_TYPE } from "./delivery.ts";
 import { killTool, statusTool } from "./job-tools.ts";
-import { jobLogRoot } from "./log-root.ts";
+import { jobLogRoot, logsNamedIn } from "./log-root.ts";
 import { shellMessages } from "./messages.ts";
 import { Monitor } from "./monitor.ts";
 import {
@@ -53,6 +53,7 @@ export default function backgroundShell(pi: ExtensionAPI): void {
     await supervisor
       .recover(jobLogRoot(), conversation, ctx.cwd, settings.tailBytes)
       .catch((error) => notify(ctx, words.notRecovered(reasonOf(error)), "warning"));
+    for (const log of logsNamedIn(ctx.sessionManager.getEntries())) supervisor.allowReading(conversation, log);
     monitor?.close();
     monitor = new Monitor(pi, ctx, supervisor, settings, words);
     monitor.watch();

@@ -24,7 +24,7 @@ export function statusTool(supervisor: Supervisor, { tailBytes }: ShellSettings)
       if (wait && running.length > 0) {
         await waitAtMost(Promise.race(running.map((job) => job.ended())), wait * 1000, signal);
       }
-      if (job) return collect(job, tailBytes, ctx);
+      if (job) return collect(supervisor, job, tailBytes, ctx);
       const all = statuses(supervisor);
       return reply(all.map(headline).join("\n") || "No background jobs.", all.map(summary));
     },
@@ -42,7 +42,7 @@ export function killTool(supervisor: Supervisor, { tailBytes, killGraceMs }: She
     async execute(_id, { id }, signal, _onUpdate, ctx) {
       const job = requireJob(supervisor, id);
       await waitAtMost(job.kill(killGraceMs), Infinity, signal);
-      return collect(job, tailBytes, ctx);
+      return collect(supervisor, job, tailBytes, ctx);
     },
   });
 }
@@ -55,9 +55,11 @@ function requireJob(supervisor: Supervisor, id: string): Job {
 }
 
 /** A result that its own conversation has read is not delivered to it again. */
-function collect(job: Job, tailBytes: number, ctx: ExtensionContext) {
+function collect(supervisor: Supervisor, job: Job, tailBytes: number, ctx: ExtensionContext) {
   const status = job.status();
-  if (!status.running && status.conversation === ctx.sessionManager.getSessionId()) job.markReported();
+  const conversation = ctx.sessionManager.getSessionId();
+  if (!status.running && status.conversation === conversation) job.markReported();
+  if (status.logPath) supervisor.allowReading(conversation, status.logPath);
   return reply(describe(job, tailBytes, status), [summary(status)]);
 }
 

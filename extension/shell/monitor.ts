@@ -67,6 +67,6 @@ export class Monitor {
     const due = owed.length === this.#owedAtLastTick && this.#ctx.isIdle();
     if (due) deliver(this.#pi, owed, this.#tailBytes, true);
     this.#owedAtLastTick = due ? 0 : owed.length;
-    if (running.length + this.#owedAtLastTick > 0) this.watch();
+    if (running.length > 0 || this.#owedAtLastTick > 0) this.watch();
   }
 }

@@ -35,15 +35,18 @@ export function describe(job: Job, tailBytes: number, status: Status, heading = 
 
 /** What makes a result less than it seems. */
 export function caveats({ outputCut, survivors }: Status): string[] {
-  return [
-    outputCut && "[A process left running was still printing. Its later output is lost: redirect it to a file.]",
-    survivors && "[Some of the command's processes may still be running: they could not be killed.]",
-  ].filter((caveat) => caveat !== false);
+  const notes = [];
+  if (outputCut)
+    notes.push("[A process left running was still printing. Its later output is lost: redirect it to a file.]");
+  if (survivors) notes.push("[Some of the command's processes may still be running: they could not be killed.]");
+  return notes;
 }
 
 function state({ running, stoppedBy, exitCode, signal }: Status): string {
   if (running) return "running";
-  const how = signal === undefined ? exitCode !== undefined && `exit code ${exitCode}` : signalName(signal);
+  let how: string | undefined;
+  if (signal !== undefined) how = signalName(signal);
+  else if (exitCode !== undefined) how = `exit code ${exitCode}`;
   if (!stoppedBy) return `finished (${how || "status unknown"})`;
   const why = { timeout: "timed out", abort: "aborted", kill: "killed", quit: "stopped when Pi quit" }[stoppedBy];
   return how ? `${why} (${how})` : why;
