@@ -6,7 +6,9 @@ use std::ops::Range;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-pub const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
+pub fn without_bom(utf8: &[u8]) -> &[u8] {
+    utf8.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(utf8)
+}
 
 pub fn is_utf16(head: &[u8]) -> bool {
     head.starts_with(b"\xFF\xFE") || head.starts_with(b"\xFE\xFF")
@@ -28,7 +30,7 @@ pub fn decoder(bytes: impl Read) -> impl Read {
 /// [`decoder`] for bytes in memory, without a copy where none is needed.
 pub fn decode(bytes: &[u8]) -> io::Result<Cow<'_, [u8]>> {
     if !is_utf16(bytes) {
-        return Ok(bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes).into());
+        return Ok(without_bom(bytes).into());
     }
     let mut text = Vec::new();
     decoder(bytes).read_to_end(&mut text)?;
@@ -55,7 +57,10 @@ pub fn count_newlines(text: &[u8]) -> usize {
 
 /// The length of valid UTF-8 as JavaScript counts it.
 pub fn utf16_len(utf8: &[u8]) -> usize {
-    utf8.iter()
-        .map(|&byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0))
-        .sum()
+    let units = |&byte: &u8| match byte {
+        0x80..=0xBF => 0,
+        0xF0.. => 2,
+        _ => 1,
+    };
+    utf8.iter().map(units).sum()
 }

@@ -1,8 +1,12 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
-const base = mkdtempSync(join(realpathSync(tmpdir()), "signal-grep-test-"));
+const TMPFS = 0x01021994;
+
+/** The cache takes nothing from a file system in memory, which /tmp often is. /var/tmp is on a disk. */
+const onDisk = statfsSync(tmpdir()).type === TMPFS ? "/var/tmp" : tmpdir();
+const base = mkdtempSync(join(realpathSync(onDisk), "signal-grep-test-"));
 process.on("exit", () => rmSync(base, { recursive: true, force: true }));
 
 /** Writes `{path: content}` under `root`. A path that ends in a slash is a directory. */

@@ -10,11 +10,11 @@ pub enum Strings {
 }
 
 impl Strings {
-    pub fn list(option: &Option<Self>) -> Vec<String> {
+    pub fn list(option: Option<Self>) -> Vec<String> {
         match option {
             None => Vec::new(),
-            Some(Self::One(one)) => vec![one.clone()],
-            Some(Self::Many(many)) => many.clone(),
+            Some(Self::One(one)) => vec![one],
+            Some(Self::Many(many)) => many,
         }
     }
 }
@@ -91,6 +91,8 @@ pub struct SearchOptions {
     pub cache_max_bytes: Option<f64>,
     /// Directories outside `cwd` that may be searched.
     pub extra_roots: Option<Vec<String>>,
+    /// Where the user sets `extraRoots` in the calling program. A refusal quotes it.
+    pub extra_roots_hint: Option<String>,
     /// Default: 30000.
     pub timeout_ms: Option<f64>,
     /// How long a cancelled call waits for a worker that is stuck in the kernel. Default: 3000.
@@ -155,6 +157,8 @@ pub struct InspectOptions {
     pub match_indices: Option<Vec<f64>>,
     pub cwd: Option<String>,
     pub extra_roots: Option<Vec<String>>,
+    /// Where the user sets `extraRoots` in the calling program. A refusal quotes it.
+    pub extra_roots_hint: Option<String>,
     /// Repair paths, and suggest existing ones for a missing one.
     pub assist: Option<bool>,
     pub timeout_ms: Option<f64>,
@@ -179,6 +183,8 @@ pub struct GlobOptions {
     pub cache: Option<CacheMode>,
     pub cache_max_bytes: Option<f64>,
     pub extra_roots: Option<Vec<String>>,
+    /// Where the user sets `extraRoots` in the calling program. A refusal quotes it.
+    pub extra_roots_hint: Option<String>,
     pub timeout_ms: Option<f64>,
     pub grace_ms: Option<f64>,
     /// When paths are left out, write them all to a private temporary file.

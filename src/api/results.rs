@@ -126,6 +126,27 @@ pub struct Skipped {
     pub too_large: usize,
 }
 
+impl std::ops::AddAssign for Skipped {
+    fn add_assign(&mut self, other: Self) {
+        let Self {
+            ignored,
+            hidden,
+            binary,
+            symlink,
+            special,
+            unreadable,
+            too_large,
+        } = other;
+        self.ignored += ignored;
+        self.hidden += hidden;
+        self.binary += binary;
+        self.symlink += symlink;
+        self.special += special;
+        self.unreadable += unreadable;
+        self.too_large += too_large;
+    }
+}
+
 #[napi(object, object_from_js = false, object_to_js = false)]
 #[derive(Clone, Serialize)]
 pub struct Reinterpretation {

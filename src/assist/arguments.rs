@@ -2,21 +2,21 @@
 
 use std::path::Path;
 
-use crate::api::{SearchOptions, Strings};
-use crate::request::{Bounds, expand_home, listed_paths};
+use crate::scope::{AllowedRoots, ScopeSpec, expand_home};
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
-pub fn tidy_scope(options: &mut SearchOptions, bounds: &Bounds) {
-    let mut globs = tidy_globs(&Strings::list(&options.glob), bounds);
-    let given: Vec<_> = listed_paths(&options.path, &options.paths)
+pub fn tidy_scope(spec: &ScopeSpec, allowed: &AllowedRoots) -> ScopeSpec {
+    let mut globs = tidy_globs(&spec.globs, allowed);
+    let given: Vec<_> = spec
+        .paths
         .iter()
-        .flat_map(|path| split_paths(path, bounds))
+        .flat_map(|path| split_paths(path, allowed))
         .collect();
     let (patterns, mut paths): (Vec<_>, Vec<_>) =
-        given.into_iter().partition(|path| is_glob(path, bounds));
-    let patterns = tidy_globs(&patterns, bounds);
+        given.into_iter().partition(|path| is_glob(path, allowed));
+    let patterns = tidy_globs(&patterns, allowed);
     let (narrowing, excluding): (Vec<_>, Vec<_>) = patterns
         .into_iter()
         .partition(|glob| !glob.starts_with('!'));
@@ -29,7 +29,7 @@ pub fn tidy_scope(options: &mut SearchOptions, bounds: &Bounds) {
         for glob in narrowing {
             // As in a shell, it starts at cwd and may stand for directories.
             let glob = if glob.contains('/') {
-                bounds.anchor(&glob)
+                allowed.anchor(&glob)
             } else {
                 glob
             };
@@ -41,30 +41,29 @@ pub fn tidy_scope(options: &mut SearchOptions, bounds: &Bounds) {
     }
     globs.extend(excluding);
     if paths.is_empty() {
-        paths = outside_directories(&globs, bounds);
+        paths = outside_directories(&globs, allowed);
     }
-    let types = Strings::list(&options.file_type);
-    let types = types
+    let types = spec
+        .types
         .iter()
         .flat_map(|names| names.split([',', '|', ' ']))
         .map(|name| name.trim_matches(QUOTES));
-    options.file_type = Some(Strings::Many(
-        types
+    ScopeSpec {
+        paths,
+        globs,
+        excludes: tidy_globs(&spec.excludes, allowed),
+        types: types
             .filter(|name| !name.is_empty())
             .map(str::to_owned)
             .collect(),
-    ));
-    options.exclude = Some(Strings::Many(tidy_globs(
-        &Strings::list(&options.exclude),
-        bounds,
-    )));
-    (options.glob, options.path, options.paths) = (Some(Strings::Many(globs)), None, Some(paths));
+        visibility: spec.visibility,
+    }
 }
 
 /// Where to search for globs that all lie in an extra root, which a search of `cwd` could never match.
-pub fn outside_directories(globs: &[String], bounds: &Bounds) -> Vec<String> {
+fn outside_directories(globs: &[String], allowed: &AllowedRoots) -> Vec<String> {
     let outside = |glob: &String| {
-        let directory = bounds.resolve(literal_directory(glob)).ok()?.shown;
+        let directory = allowed.resolve(literal_directory(glob)).ok()?.shown;
         (directory.starts_with("../") || Path::new(&directory).is_absolute()).then_some(directory)
     };
     globs
@@ -75,9 +74,9 @@ pub fn outside_directories(globs: &[String], bounds: &Bounds) -> Vec<String> {
         .unwrap_or_default()
 }
 
-pub fn is_glob(path: &str, bounds: &Bounds) -> bool {
+pub fn is_glob(path: &str, allowed: &AllowedRoots) -> bool {
     (path.contains(WILDCARDS) || path.starts_with('!'))
-        && !bounds.exists(path)
+        && !allowed.exists(path)
         && globset::Glob::new(path).is_ok()
 }
 
@@ -86,15 +85,15 @@ fn literal_directory(glob: &str) -> &str {
     literal.rfind('/').map_or(".", |slash| &literal[..=slash])
 }
 
-pub fn tidy_path(path: &str, bounds: &Bounds) -> String {
-    if bounds.exists(path) {
+pub fn tidy_path(path: &str, allowed: &AllowedRoots) -> String {
+    if allowed.exists(path) {
         return path.to_owned();
     }
     let path = path.trim().trim_matches(QUOTES);
     // `@types/node` is a real name.
     let path = path
         .strip_prefix('@')
-        .filter(|_| !bounds.exists(path))
+        .filter(|_| !allowed.exists(path))
         .unwrap_or(path);
     let from_url = url::Url::parse(path)
         .ok()
@@ -107,19 +106,19 @@ pub fn tidy_path(path: &str, bounds: &Bounds) -> String {
 }
 
 /// `src tests` or `src,tests`, where that is no path but its parts are.
-pub fn split_paths(path: &str, bounds: &Bounds) -> Vec<String> {
-    let whole = tidy_path(path, bounds);
+pub fn split_paths(path: &str, allowed: &AllowedRoots) -> Vec<String> {
+    let whole = tidy_path(path, allowed);
     if path.trim().is_empty() && whole.is_empty() {
         return Vec::new();
     }
-    if !bounds.exists(&whole) {
+    if !allowed.exists(&whole) {
         let parts: Vec<_> = split_outside_braces(path, &[',', ' '])
-            .map(|part| tidy_path(part, bounds))
+            .map(|part| tidy_path(part, allowed))
             .collect();
         if !parts.is_empty()
             && parts
                 .iter()
-                .all(|part| bounds.exists(part) || is_glob(part, bounds))
+                .all(|part| allowed.exists(part) || is_glob(part, allowed))
         {
             return parts;
         }
@@ -127,10 +126,10 @@ pub fn split_paths(path: &str, bounds: &Bounds) -> Vec<String> {
     vec![whole]
 }
 
-pub fn tidy_globs(globs: &[String], bounds: &Bounds) -> Vec<String> {
+fn tidy_globs(globs: &[String], allowed: &AllowedRoots) -> Vec<String> {
     let mut tidied = Vec::new();
     for glob in globs {
-        if glob.contains([',', ' ']) && bounds.exists(glob) {
+        if glob.contains([',', ' ']) && allowed.exists(glob) {
             tidied.push(glob.clone());
             continue;
         }
@@ -138,7 +137,7 @@ pub fn tidy_globs(globs: &[String], bounds: &Bounds) -> Vec<String> {
         for part in split_outside_braces(glob, if is_spaced_list { &[',', ' '] } else { &[','] }) {
             let part = part.trim().trim_matches(QUOTES);
             let part = if part.starts_with("~/") {
-                tidy_path(part, bounds)
+                tidy_path(part, allowed)
             } else {
                 part.to_owned()
             };

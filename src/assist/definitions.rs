@@ -6,11 +6,11 @@ use bstr::ByteSlice;
 use rayon::prelude::*;
 use regex_automata::meta::Regex;
 
-use super::readings::Reading;
+use super::interpretations::Interpretation;
 use crate::api::Definition;
 use crate::control::Control;
+use crate::matches::{FileMatches, Line, Matches};
 use crate::report::Surrounding;
-use crate::snapshot::{FileMatches, Line, Matches};
 use crate::source::symbols::{Outline, has_parser};
 use crate::source::{self, Source};
 
@@ -74,7 +74,7 @@ pub fn surroundings(matches: &Matches, control: &Control) -> Vec<Surrounding> {
 }
 
 pub fn definitions<'a>(
-    reading: &Reading,
+    reading: &Interpretation,
     matches: &'a Matches,
     control: &Control,
 ) -> Vec<Definition> {
@@ -169,13 +169,16 @@ fn definition_strength(line: &[u8], name: &str) -> u8 {
 
     let strength = if matches!(last_word, b"struct" | b"enum" | b"union") {
         // In C these words stand before every use of the type, too.
-        2 * u8::from(has_only_types && after.first().is_none_or(|next| b"{<(:".contains(next)))
+        let opens_body = after.first().is_none_or(|next| b"{<(:".contains(next));
+        if has_only_types && opens_body { 2 } else { 0 }
     } else if KEYWORDS
         .iter()
         .any(|keyword| last_word == keyword.as_bytes())
         || (before.starts_with(b"func (") && before.ends_with(b")"))
     {
-        1 + u8::from(is_margin || !matches!(last_word, b"let" | b"var" | b"const" | b"static"))
+        let may_be_local =
+            !is_margin && matches!(last_word, b"let" | b"var" | b"const" | b"static");
+        if may_be_local { 1 } else { 2 }
     } else if before.ends_with(b"def self.")
         || (is_margin && (before == b"}" || before.starts_with(b"typedef ")) && after == b";")
     {
@@ -184,7 +187,11 @@ fn definition_strength(line: &[u8], name: &str) -> u8 {
         let opens_body = matches!(after.first(), Some(b'(' | b'<')) && !after.ends_with(b";");
         let is_declared = is_margin || !before.is_empty() || after.ends_with(b"{");
         let is_bound = after.starts_with(b"= ") && (is_margin || after.contains_str("=>"));
-        u8::from(has_only_types && ((opens_body && is_declared) || is_bound)) << u8::from(is_margin)
+        match has_only_types && ((opens_body && is_declared) || is_bound) {
+            true if is_margin => 2,
+            true => 1,
+            false => 0,
+        }
     };
     if strength == 2 && word == name.as_bytes() {
         3

@@ -1,22 +1,26 @@
 //! Why a search found nothing. Only paths and counts leave this file: an ignored file's lines, such as
 //! those of `.env`, are never even kept.
 
+use std::path::Path;
 use std::time::Duration;
 
-use super::Readings;
-use super::glance::Glance;
+use super::Interpretations;
+use crate::cache::Session;
 use crate::control::Control;
+use crate::files::{
+    BoundedVisitor, Excluded, ExcludedEntries, Traversal, VisitLimits, Walk, WalkStats,
+};
 use crate::report::words::{self, counted};
-use crate::request::Query;
 use crate::scan::Scan;
-use crate::snapshot::Matches;
-use crate::tree::{Ignored, LeftOut, LeftOutPlaces, Reason, Selection, Session, Tally, Walk};
+use crate::scope::{Ignored, Scope, Visibility};
 
-const FILTERED_TIME: Duration = Duration::from_millis(500);
-const LEFT_OUT_TIME: Duration = Duration::from_millis(40);
-const LEFT_OUT_FILES: usize = 1500;
-const LEFT_OUT_FILE_BYTES: u64 = 2 << 20;
-/// Looked into last, as they could use up the whole look.
+const FILTERED_LIMITS: VisitLimits = VisitLimits::time(Duration::from_millis(500));
+const EXCLUDED_LIMITS: VisitLimits = VisitLimits {
+    time: Duration::from_millis(40),
+    files: Some(1500),
+    file_bytes: Some(2 << 20),
+};
+/// These are searched last, as any one of them could use up the limits.
 const BULKY: [&str; 8] = [
     "node_modules",
     "target",
@@ -29,17 +33,17 @@ const BULKY: [&str; 8] = [
 ];
 
 pub fn explain_empty(
-    query: &Query,
-    readings: &Readings,
-    tally: &Tally,
-    left_out: LeftOutPlaces,
+    scope: &Scope,
+    patterns: &Interpretations,
+    stats: &WalkStats,
+    mut excluded: ExcludedEntries,
     session: Option<&Session>,
     control: &Control,
 ) -> Vec<String> {
     let mut remarks = Vec::new();
-    if tally.filtered > 0 {
-        if tally.searched == 0 {
-            let apart = if tally.skipped.ignored > 0 {
+    if stats.filtered > 0 {
+        if stats.searched == 0 {
+            let apart = if stats.skipped.ignored > 0 {
                 " outside ignored ones"
             } else {
                 ""
@@ -48,22 +52,14 @@ pub fn explain_empty(
                 "The glob, exclude or type selected no file{apart}."
             ));
         }
-        let scan = Glance::new(
-            Scan::new(&readings.counted_only(), None, session, control),
-            usize::MAX,
-            None,
-            FILTERED_TIME,
+        let scan = BoundedVisitor::new(
+            Scan::new(&patterns.counted_only(), None, session, control),
+            FILTERED_LIMITS,
         );
-        Walk::new(
-            Selection {
-                is_inverted: true,
-                ..query.selection()
-            },
-            session,
-            control,
-        )
-        .run(&scan);
-        remarks.extend(report(
+        Walk::new(scope, &Traversal::new(session, control))
+            .inverted()
+            .run(&scan);
+        remarks.extend(describe(
             scan,
             false,
             "outside the glob, exclude or type",
@@ -72,81 +68,82 @@ pub fn explain_empty(
         ));
     }
 
-    let (places, had_more) = left_out.finish();
-    let (ignored, hidden): (Vec<_>, Vec<_>) = places
+    excluded.keep_nearest();
+    let (ignored, hidden): (Vec<_>, Vec<_>) = excluded
+        .entries
         .into_iter()
-        .partition(|place| place.reason == Reason::Ignored);
-    let looks = [
+        .partition(|entry| entry.is_ignored);
+    let with_ignored = Visibility {
+        ignored: Ignored::Disregard,
+        ..scope.visibility
+    };
+    let with_hidden = Visibility {
+        skips_hidden: false,
+        ..scope.visibility
+    };
+    for (entries, visibility, place, option) in [
         (
             ignored,
-            Selection {
-                ignored: Ignored::Disregard,
-                ..query.selection()
-            },
+            with_ignored,
             "in ignored files",
             " (noIgnore: true searches them)",
         ),
         (
             hidden,
-            Selection {
-                hidden: true,
-                ..query.selection()
-            },
+            with_hidden,
             "in hidden files",
             " (hidden: true searches them)",
         ),
-    ];
-    for (places, selection, place, option) in
-        looks.into_iter().filter(|(places, ..)| !places.is_empty())
-    {
-        let scan = Scan::new(&readings.counted_only(), None, None, control);
-        let scan = Glance::new(
-            scan,
-            LEFT_OUT_FILES,
-            Some(LEFT_OUT_FILE_BYTES),
-            LEFT_OUT_TIME,
-        );
-        let walk = Walk::new(selection, None, control);
-        let names = words::some_of(
-            places
-                .iter()
-                .map(|left_out| words::path(&left_out.place.shown()).into_owned()),
-            places.len(),
-        );
-        let mut rounds: [Vec<_>; 3] = Default::default();
-        for LeftOut {
-            place,
-            is_directory,
-            ..
-        } in places
-        {
-            let is_bulky = std::path::Path::new(&place.relative)
-                .file_name()
-                .is_some_and(|name| BULKY.iter().any(|bulky| name == *bulky));
-            rounds[usize::from(is_directory) + usize::from(is_directory && is_bulky)]
-                .push((place, is_directory));
+    ] {
+        if entries.is_empty() {
+            continue;
         }
-        rounds
-            .into_iter()
-            .for_each(|places| walk.run_from(places, &scan));
-        remarks.extend(report(scan, had_more, place, &names, option));
+        let names = entries
+            .iter()
+            .map(|entry| words::path(&entry.path.shown()).into_owned());
+        let names = words::some_of(names, entries.len());
+        let scan = BoundedVisitor::new(
+            Scan::new(&patterns.counted_only(), None, None, control),
+            EXCLUDED_LIMITS,
+        );
+        let traversal = Traversal::new(None, control);
+        let walk = Walk::new(scope, &traversal).with_visibility(visibility);
+        let (directories, files): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|entry| entry.is_directory);
+        let (bulky, ordinary): (Vec<_>, Vec<_>) = directories.into_iter().partition(is_bulky);
+        for round in [files, ordinary, bulky] {
+            walk.run_from(
+                round
+                    .into_iter()
+                    .map(|entry| (entry.path, entry.is_directory))
+                    .collect(),
+                &scan,
+            );
+        }
+        remarks.extend(describe(scan, excluded.is_cut, place, &names, option));
     }
     remarks
 }
 
-fn report(
-    glance: Glance<Scan>,
+fn is_bulky(directory: &Excluded) -> bool {
+    Path::new(&directory.path.relative)
+        .file_name()
+        .is_some_and(|name| BULKY.iter().any(|bulky| name == *bulky))
+}
+
+fn describe(
+    scan: BoundedVisitor<Scan>,
     had_more: bool,
     place: &str,
     names: &str,
     option: &str,
 ) -> Option<String> {
-    let is_cut = had_more || glance.was_cut_short();
-    match glance
-        .visitor
+    let is_cut = had_more || scan.was_cut_short();
+    match scan
+        .inner
         .finish()
         .into_iter()
-        .find(|matches: &Matches| matches.total > 0)
+        .find(|matches| matches.total > 0)
     {
         Some(matches) => {
             let count = counted(matches.total, "match");

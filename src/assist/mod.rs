@@ -6,13 +6,12 @@
 pub mod arguments;
 mod definitions;
 mod empty;
-mod glance;
+mod interpretations;
 mod nearest;
-mod readings;
 mod repair;
 mod tokens;
 
 pub use definitions::{definitions, surroundings};
 pub use empty::explain_empty;
+pub use interpretations::Interpretations;
 pub use nearest::with_nearest_paths;
-pub use readings::Readings;

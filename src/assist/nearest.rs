@@ -7,12 +7,12 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::arguments::is_glob;
-use super::glance::Glance;
 use crate::control::Control;
 use crate::error::{Code, Error};
+use crate::files::{BoundedVisitor, FileEntry, Outcome, Traversal, VisitLimits, Visitor, Walk};
 use crate::report::words;
-use crate::request::{Bounds, Filter};
-use crate::tree::{Found, Ignored, Outcome, Place, Selection, Visitor, Walk};
+use crate::scope::{AllowedRoots, Scope, ScopeSpec};
+use crate::tree::DirPath;
 
 const SUGGESTIONS: usize = 3;
 const TIME: Duration = Duration::from_millis(150);
@@ -21,17 +21,17 @@ const TIME: Duration = Duration::from_millis(150);
 pub fn with_nearest_paths(
     mut error: Error,
     paths: &[String],
-    bounds: &Bounds,
+    allowed: &AllowedRoots,
     control: &Control,
 ) -> Error {
     let Some(missing) = paths
         .iter()
-        .find(|path| error.code == Code::PathNotFound && !bounds.exists(path))
+        .find(|path| error.code == Code::PathNotFound && !allowed.exists(path))
     else {
         return error;
     };
-    let spelled = bounds.spell(missing);
-    let nearest = nearest(&spelled, bounds, control);
+    let spelled = allowed.spell(missing);
+    let nearest = nearest(&spelled, allowed, control);
     if !nearest.is_empty() {
         error.message += &format!(
             " Nearest: {}.",
@@ -43,7 +43,7 @@ pub fn with_nearest_paths(
     } else if let Some(parent) = spelled
         .rmatch_indices('/')
         .map(|(slash, _)| &spelled[..slash])
-        .find(|parent| bounds.exists(parent))
+        .find(|parent| allowed.exists(parent))
     {
         error.message += &format!(
             " Its nearest existing directory is {}.",
@@ -52,7 +52,7 @@ pub fn with_nearest_paths(
     } else {
         error.message += " Paths are relative to the working directory.";
     }
-    if is_glob(missing, bounds) {
+    if is_glob(missing, allowed) {
         error.message += &format!(
             " If it is a glob, send it as {{\"glob\":{}}}.",
             words::json(missing)
@@ -61,32 +61,21 @@ pub fn with_nearest_paths(
     error
 }
 
-fn nearest(missing: &str, bounds: &Bounds, control: &Control) -> Vec<String> {
-    let Ok(root) = bounds.resolve(".") else {
+fn nearest(missing: &str, allowed: &AllowedRoots, control: &Control) -> Vec<String> {
+    let Ok(scope) = Scope::new(&ScopeSpec::default(), allowed) else {
         return Vec::new();
     };
     let missing = words::shortened(missing, 200).to_lowercase();
     let name = missing.rsplit('/').next().unwrap_or_default();
-    let glance = Glance::new(
-        Likeness {
-            missing: &missing,
-            name,
-            best: Mutex::default(),
-        },
-        usize::MAX,
-        None,
-        TIME,
-    );
-    let selection = Selection {
-        roots: &[root],
-        filter: &Filter::default(),
-        is_inverted: false,
-        hidden: true,
-        ignored: Ignored::Skip,
+    let similar = SimilarPaths {
+        missing: &missing,
+        name,
+        best: Mutex::default(),
     };
-    Walk::new(selection, None, control).run(&glance);
-    glance
-        .visitor
+    let visitor = BoundedVisitor::new(similar, VisitLimits::time(TIME));
+    Walk::new(&scope, &Traversal::new(None, control)).run(&visitor);
+    visitor
+        .inner
         .best
         .into_inner()
         .into_iter()
@@ -94,14 +83,14 @@ fn nearest(missing: &str, bounds: &Bounds, control: &Control) -> Vec<String> {
         .collect()
 }
 
-struct Likeness<'a> {
+struct SimilarPaths<'a> {
     missing: &'a str,
     name: &'a str,
     /// Distances, with their paths.
     best: Mutex<BTreeSet<(usize, String)>>,
 }
 
-impl Likeness<'_> {
+impl SimilarPaths<'_> {
     fn consider(&self, name: &str, path: impl FnOnce() -> String) {
         let stem = |name: &'_ str| {
             name.rsplit_once('.')
@@ -134,18 +123,18 @@ impl Likeness<'_> {
     }
 }
 
-impl Visitor for Likeness<'_> {
-    fn file(&self, file: &Found) -> io::Result<Outcome> {
+impl Visitor for SimilarPaths<'_> {
+    fn file(&self, file: &FileEntry) -> io::Result<Outcome> {
         self.consider(&file.name.unwrap_or_default().to_string_lossy(), || {
             file.shown()
         });
         Ok(Outcome::Read)
     }
 
-    fn directory(&self, place: &Place) {
-        let path = place.relative.to_string_lossy();
+    fn directory(&self, directory: &DirPath) {
+        let path = directory.relative.to_string_lossy();
         if let Some(name) = path.rsplit('/').next().filter(|name| !name.is_empty()) {
-            self.consider(name, || place.shown());
+            self.consider(name, || directory.shown());
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Guessing the regex that a pattern meant: grep's `\|`, and code typed without escapes.
 
-use super::tokens::{Kind, Token, tokenize};
+use super::tokens::{PatternToken, TokenKind, tokenize};
 
 const MAX_PATTERN_BYTES: usize = 2000;
 
@@ -12,15 +12,15 @@ enum Style {
     Code,
 }
 
-enum Node<'a> {
-    Token(Token<'a>),
+enum PatternNode<'a> {
+    Token(PatternToken<'a>),
     Group {
-        open: Token<'a>,
+        open: PatternToken<'a>,
         branches: Vec<Branch<'a>>,
     },
 }
 
-type Branch<'a> = Vec<Node<'a>>;
+type Branch<'a> = Vec<PatternNode<'a>>;
 
 /// Other readings of `pattern`, likeliest first. None has an empty branch or group.
 pub fn repairs(pattern: &str) -> Vec<String> {
@@ -57,46 +57,47 @@ pub fn looks_like_code(pattern: &str) -> bool {
         return false;
     }
     let tokens = tokenize(pattern);
-    let is_call_or_index = |pair: &[Token]| {
-        pair[0].kind == Kind::Plain && matches!(pair[1].kind, Kind::Open | Kind::Brackets)
+    let is_call_or_index = |pair: &[PatternToken]| {
+        pair[0].kind == TokenKind::Plain
+            && matches!(pair[1].kind, TokenKind::Open | TokenKind::Brackets)
     };
-    !tokens.iter().any(|token| token.kind == Kind::Bar)
+    !tokens.iter().any(|token| token.kind == TokenKind::Bar)
         && (tokens.windows(2).any(is_call_or_index)
             || tokens.iter().any(|token| token.text == "||"))
 }
 
 /// `None` if a branch would be empty, or a mere bracket.
-fn parse<'a>(tokens: &[Token<'a>], groups_hold_bars: bool) -> Option<Vec<Branch<'a>>> {
+fn parse<'a>(tokens: &[PatternToken<'a>], groups_hold_bars: bool) -> Option<Vec<Branch<'a>>> {
     let mut branches = vec![Vec::new()];
     let mut at = 0;
     while let Some(&token) = tokens.get(at) {
         let group = closing(&tokens[at..]).and_then(|close| {
             let inner = parse(&tokens[at + 1..at + close], groups_hold_bars)?;
             let is_group = match token.kind {
-                Kind::SpecialOpen => true,
+                TokenKind::SpecialOpen => true,
                 _ if inner.len() > 1 => groups_hold_bars,
-                kind => kind == Kind::Open,
+                kind => kind == TokenKind::Open,
             };
             is_group.then_some((close, inner))
         });
         match (group, token.kind) {
             (Some((close, inner)), _) => {
-                branches.last_mut()?.push(Node::Group {
+                branches.last_mut()?.push(PatternNode::Group {
                     open: token,
                     branches: inner,
                 });
                 at += close;
             }
-            (None, Kind::Bar) => branches.push(Vec::new()),
-            (None, _) => branches.last_mut()?.push(Node::Token(token)),
+            (None, TokenKind::Bar) => branches.push(Vec::new()),
+            (None, _) => branches.last_mut()?.push(PatternNode::Token(token)),
         }
         at += 1;
     }
-    let is_bracket = |node: &Node| {
-        use Kind::{Close, EscapedClose, EscapedOpen, Open};
+    let is_bracket = |node: &PatternNode| {
+        use TokenKind::{Close, EscapedClose, EscapedOpen, Open};
         matches!(
             node,
-            Node::Token(Token {
+            PatternNode::Token(PatternToken {
                 kind: Open | Close | EscapedOpen | EscapedClose,
                 ..
             })
@@ -109,75 +110,83 @@ fn parse<'a>(tokens: &[Token<'a>], groups_hold_bars: bool) -> Option<Vec<Branch<
 }
 
 /// Where the bracket that `tokens` begins with is closed.
-fn closing(tokens: &[Token]) -> Option<usize> {
+fn closing(tokens: &[PatternToken]) -> Option<usize> {
     const MAX_DEPTH: usize = 6;
-    let (opens, close): (&[Kind], _) = match tokens[0].kind {
-        Kind::Open | Kind::SpecialOpen => (&[Kind::Open, Kind::SpecialOpen], Kind::Close),
-        Kind::EscapedOpen => (&[Kind::EscapedOpen], Kind::EscapedClose),
+    let (opens, close): (&[TokenKind], _) = match tokens[0].kind {
+        TokenKind::Open | TokenKind::SpecialOpen => {
+            (&[TokenKind::Open, TokenKind::SpecialOpen], TokenKind::Close)
+        }
+        TokenKind::EscapedOpen => (&[TokenKind::EscapedOpen], TokenKind::EscapedClose),
         _ => return None,
     };
     let mut depth = 0;
     let end = tokens.iter().position(|token| {
-        depth = depth + usize::from(opens.contains(&token.kind)) - usize::from(token.kind == close);
+        if opens.contains(&token.kind) {
+            depth += 1;
+        } else if token.kind == close {
+            depth -= 1;
+        }
         depth == 0 || depth > MAX_DEPTH
     });
     end.filter(|_| depth == 0)
 }
 
-fn render(branch: &[Node], style: Style) -> String {
+fn render(branch: &[PatternNode], style: Style) -> String {
     let mut out = String::new();
     // Whether what was just written can be repeated, and whether it is clearly meant as regex.
     let (mut is_atom, mut is_regex) = (false, false);
     for (place, node) in branch.iter().enumerate() {
         let is_repeated = matches!(
             branch.get(place + 1),
-            Some(Node::Token(Token {
-                kind: Kind::Quantifier,
+            Some(PatternNode::Token(PatternToken {
+                kind: TokenKind::Quantifier,
                 ..
             }))
         );
         let (text, atom, regex) = match node {
-            Node::Group { open, branches } => {
+            PatternNode::Group { open, branches } => {
                 let inner = branches
                     .iter()
                     .map(|branch| render(branch, style))
                     .collect::<Vec<_>>()
                     .join("|");
                 match open.kind {
-                    Kind::SpecialOpen => (format!("{}{inner})", open.text), true, true),
+                    TokenKind::SpecialOpen => (format!("{}{inner})", open.text), true, true),
                     _ if style == Style::Regex || branches.len() > 1 || is_repeated => {
                         (format!("({inner})"), true, true)
                     }
                     _ => (format!(r"\({inner}\)"), true, false),
                 }
             }
-            &Node::Token(Token { kind, text }) => {
+            &PatternNode::Token(PatternToken { kind, text }) => {
                 let kept = |atom, regex| (text.to_owned(), atom, regex);
                 match kind {
                     // Other dialects take the hyphen in `[\w-.]` for itself.
-                    Kind::Set => (
+                    TokenKind::Set => (
                         text.replace(r"\w-", r"\w\-")
                             .replace(r"\d-", r"\d\-")
                             .replace(r"\s-", r"\s\-"),
                         true,
                         true,
                     ),
-                    Kind::Assertion => kept(false, false),
-                    Kind::Anchor if place == if text == "^" { 0 } else { branch.len() - 1 } => {
+                    TokenKind::Assertion => kept(false, false),
+                    TokenKind::Anchor
+                        if place == if text == "^" { 0 } else { branch.len() - 1 } =>
+                    {
                         kept(false, false)
                     }
-                    Kind::Brackets if style == Style::Regex || is_repeated => kept(true, true),
-                    Kind::Quantifier if is_regex || (is_atom && style == Style::Regex) => {
+                    TokenKind::Brackets if style == Style::Regex || is_repeated => kept(true, true),
+                    TokenKind::Quantifier if is_regex || (is_atom && style == Style::Regex) => {
                         kept(false, false)
                     }
-                    Kind::EscapedQuantifier if is_regex && style == Style::Code => {
+                    TokenKind::EscapedQuantifier if is_regex && style == Style::Code => {
                         (text.replace('\\', ""), false, false)
                     }
-                    Kind::Plain
-                    | Kind::EscapedQuantifier
-                    | Kind::EscapedOpen
-                    | Kind::EscapedClose => kept(true, false),
-                    Kind::Brackets => (
+                    TokenKind::Plain
+                    | TokenKind::EscapedQuantifier
+                    | TokenKind::EscapedOpen
+                    | TokenKind::EscapedClose => kept(true, false),
+                    TokenKind::Brackets => (
                         format!(r"\[{}\]", render_text(&text[1..text.len() - 1])),
                         true,
                         false,
@@ -197,7 +206,7 @@ fn render_text(text: &str) -> String {
     render(
         &tokenize(text)
             .into_iter()
-            .map(Node::Token)
+            .map(PatternNode::Token)
             .collect::<Vec<_>>(),
         Style::Code,
     )

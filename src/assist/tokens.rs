@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_automata::meta::Regex;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Kind {
+pub enum TokenKind {
     /// A character, escaped or not, that stands for itself in either reading.
     Plain,
     /// `.`, `\w`, `[a-z]`: nobody types these to mean their own text.
@@ -30,38 +30,41 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy)]
-pub struct Token<'a> {
-    pub kind: Kind,
+pub struct PatternToken<'a> {
+    pub kind: TokenKind,
     pub text: &'a str,
 }
 
 /// Tried in order. The text `||`, and a bar with a space on each side, are code and not alternation.
-const RULES: [(&str, Kind); 17] = [
-    (r"(?:\\\|){2,}| \\\| ", Kind::Plain),
-    (r"\|{2,}", Kind::Stray),
-    (r"\\?\|", Kind::Bar),
-    (r"\.|\\[wWdDsS]|\\[pP](?:\{[^}]+\}|[A-Z])", Kind::Set),
+const RULES: [(&str, TokenKind); 17] = [
+    (r"(?:\\\|){2,}| \\\| ", TokenKind::Plain),
+    (r"\|{2,}", TokenKind::Stray),
+    (r"\\?\|", TokenKind::Bar),
+    (r"\.|\\[wWdDsS]|\\[pP](?:\{[^}]+\}|[A-Z])", TokenKind::Set),
     (
         r"\[(?:\^[^\]]+|\[:[a-z]+:\][^\]]*|[^\]]*(?:\\.|[0-9a-zA-Z]-[0-9a-zA-Z])[^\]]*|[a-z][A-Z]|[A-Z][a-z]|[-_ .'\x22]{2,})\]",
-        Kind::Set,
+        TokenKind::Set,
     ),
-    (r"\[[^\[\]|]+\]", Kind::Brackets),
-    (r"\\[bB<>Az]|\(\?[a-zA-Z-]+\)", Kind::Assertion),
-    (r"[\^$]", Kind::Anchor),
-    (r"(?:\\\+){2,}", Kind::Plain),
-    (r"\\[+?]|\\\{[0-9]+,?[0-9]*\\\}", Kind::EscapedQuantifier),
-    (r"(?:[*+?]|\{[0-9]+,?[0-9]*\})\??", Kind::Quantifier),
+    (r"\[[^\[\]|]+\]", TokenKind::Brackets),
+    (r"\\[bB<>Az]|\(\?[a-zA-Z-]+\)", TokenKind::Assertion),
+    (r"[\^$]", TokenKind::Anchor),
+    (r"(?:\\\+){2,}", TokenKind::Plain),
+    (
+        r"\\[+?]|\\\{[0-9]+,?[0-9]*\\\}",
+        TokenKind::EscapedQuantifier,
+    ),
+    (r"(?:[*+?]|\{[0-9]+,?[0-9]*\})\??", TokenKind::Quantifier),
     (
         r"\(\?(?:[a-zA-Z-]*:|<?[=!]|P?<[a-zA-Z0-9_]+>)",
-        Kind::SpecialOpen,
+        TokenKind::SpecialOpen,
     ),
-    (r"\(", Kind::Open),
-    (r"\)", Kind::Close),
-    (r"\\\(", Kind::EscapedOpen),
-    (r"\\\)", Kind::EscapedClose),
+    (r"\(", TokenKind::Open),
+    (r"\)", TokenKind::Close),
+    (r"\\\(", TokenKind::EscapedOpen),
+    (r"\\\)", TokenKind::EscapedClose),
     (
         r"\\(?:[ -/:-@\[-`{-~tnr]|x[0-9a-fA-F]{2})|[^\\\[{}]",
-        Kind::Plain,
+        TokenKind::Plain,
     ),
 ];
 
@@ -76,16 +79,16 @@ static LEXER: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the rules are valid")
 });
 
-pub fn tokenize(mut pattern: &str) -> Vec<Token<'_>> {
+pub fn tokenize(mut pattern: &str) -> Vec<PatternToken<'_>> {
     let mut tokens = Vec::new();
     while !pattern.is_empty() {
         let found =
             LEXER.find(regex_automata::Input::new(pattern).anchored(regex_automata::Anchored::Yes));
-        let (kind, length) = found.map_or((Kind::Stray, 1), |found| {
+        let (kind, length) = found.map_or((TokenKind::Stray, 1), |found| {
             (RULES[found.pattern().as_usize()].1, found.end())
         });
         let (text, rest) = pattern.split_at(length);
-        tokens.push(Token { kind, text });
+        tokens.push(PatternToken { kind, text });
         pattern = rest;
     }
     tokens

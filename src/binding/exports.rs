@@ -8,7 +8,7 @@ use super::js;
 use crate::api::Capabilities;
 use crate::error::{Code, describe};
 use crate::source::symbols;
-use crate::{api, calls, report, snapshot, source, tree, workers};
+use crate::{api, cache, calls, report, snapshot, source, spill, workers};
 
 /// Finds the lines that match a pattern. `onProgress` is called twice a second, after the first.
 #[napi(catch_unwind, ts_return_type = "Promise<Page>")]
@@ -81,7 +81,7 @@ pub fn stats(env: &Env) -> Result<Unknown<'_>> {
         &report::words::json(&api::Stats {
             snapshots,
             snapshot_bytes,
-            cache: tree::cache_stats(),
+            cache: cache::stats(),
         }),
     )
 }
@@ -91,7 +91,7 @@ pub fn stats(env: &Env) -> Result<Unknown<'_>> {
 pub fn clear() {
     let forgotten = (
         snapshot::clear_snapshots(),
-        tree::clear_cache(),
+        cache::clear(),
         source::clear_outlines(),
     );
     // Freeing hundreds of megabytes would hold the event loop. With no thread to be had, it happens here.
@@ -101,7 +101,7 @@ pub fn clear() {
 /// Deletes the files that `spill` has written.
 #[napi(catch_unwind)]
 pub fn remove_spills(env: &Env) -> Result<()> {
-    report::remove_spills().map_err(|error| {
+    spill::remove_all().map_err(|error| {
         js::to_error(
             env,
             Code::Failed.because(format!(
@@ -115,7 +115,7 @@ pub fn remove_spills(env: &Env) -> Result<()> {
 /// For tests: shortens the time for which a file must be unchanged before the cache trusts it.
 #[napi(namespace = "internal")]
 pub fn set_settle_time(milliseconds: u32) {
-    tree::set_settle_time(milliseconds.into());
+    cache::freshness::set_settle_time(milliseconds.into());
 }
 
 #[napi_derive::module_init]

@@ -19,7 +19,7 @@ static TURNS: Semaphore = Semaphore::const_new(6);
 
 pub type OnProgress = Box<dyn Fn(Progress) + Send + Sync>;
 
-pub struct Limits {
+pub struct TimeLimits {
     timeout: Duration,
     grace: Duration,
 }
@@ -31,11 +31,11 @@ pub trait Timed {
         [None, None]
     }
 
-    fn limits(&self) -> Result<Limits> {
+    fn limits(&self) -> Result<TimeLimits> {
         let duration =
             |milliseconds: usize| Duration::from_millis(milliseconds.min(u32::MAX as usize) as u64);
         let [timeout, grace] = self.milliseconds();
-        Ok(Limits {
+        Ok(TimeLimits {
             timeout: duration(whole_or("timeoutMs", timeout, 1, 30_000)?),
             grace: duration(whole_or("graceMs", grace, 0, 3000)?),
         })
@@ -59,7 +59,7 @@ impl Timed for IgnoredAny {}
 pub async fn supervise(
     work: impl FnOnce(&Control) -> Result<String> + Send + 'static,
     control: Arc<Control>,
-    limits: Limits,
+    limits: TimeLimits,
     on_progress: Option<OnProgress>,
 ) -> Result<String> {
     let mut stopped = std::pin::pin!(until_stopped(&control, limits.timeout, on_progress));

@@ -1,69 +1,62 @@
-use crate::api::{CursorOptions, Mode, Page};
+use crate::api::{CursorOptions, Page};
 use crate::assist::arguments::split_paths;
 use crate::control::Control;
 use crate::error::{Code, Result};
 use crate::report::{self, Extras, words};
-use crate::request::listed_paths;
-use crate::snapshot::{Cursor, Listing, Snapshot};
-
-const MAX_PATHS: usize = 20;
+use crate::request::{CursorRequest, View};
+use crate::snapshot::{Cursor, Selection, Snapshot};
 
 pub fn cursor(options: CursorOptions, control: &Control) -> Result<Page> {
-    let (snapshot, cursor) = Cursor::open(&options.cursor)?;
-    let origin = &snapshot.origin;
-    if options
+    let request = CursorRequest::new(options)?;
+    let (snapshot, cursor) = Cursor::open(&request.cursor)?;
+    let search = &snapshot.origin.request;
+    if request
         .pattern
-        .is_some_and(|pattern| pattern != origin.options.pattern && pattern != origin.pattern)
+        .is_some_and(|pattern| pattern != search.pattern && pattern != snapshot.origin.pattern)
     {
-        let own = words::json(&words::shortened(&origin.options.pattern, 100));
+        let own = words::json(&words::shortened(&search.pattern, 100));
         return Err(Code::InvalidRequest.because(format!(
             "This cursor belongs to the search for {own}. Send {{\"cursor\":\"{}\"}} to go on with that, or the new pattern without a cursor.",
-            options.cursor
+            request.cursor
         )));
     }
     let mut extras = Extras {
-        caller_notes: options.notes,
+        caller_notes: request.notes,
         ..Extras::default()
     };
-    let paths = selected_paths(
-        &snapshot,
-        listed_paths(&options.path, &options.paths),
-        &mut extras,
-    )?;
-    let wants_summary = options.mode == Some(Mode::Summary);
+    let paths = selected_paths(&snapshot, request.paths, &mut extras)?;
+    let wants_summary = request.wants_summary;
     if wants_summary && !paths.is_empty() {
         return Err(Code::InvalidRequest.because(
             "A summary covers all files. Drop mode to list these paths' matches, or drop the paths.",
         ));
     }
 
-    let (listing, shown) = match cursor {
+    let (selection, shown) = match cursor {
         Cursor::Summary { files_shown } if wants_summary => {
-            return report::summary_page(
-                &snapshot,
-                files_shown,
-                origin.view.with(None, None, options.raw),
-                &extras,
-                control,
-            );
+            let view = View {
+                raw: search.view.with(request.view).raw,
+                ..search.view
+            };
+            return report::summary_page(&snapshot, files_shown, view, &extras, control);
         }
         Cursor::Summary { .. } => (
-            Listing {
+            Selection {
                 paths,
-                view: origin.view,
+                view: search.view,
             },
             0,
         ),
-        Cursor::Matches { listing, shown }
-            if !wants_summary && (paths.is_empty() || paths == listing.paths) =>
+        Cursor::Matches { selection, shown }
+            if !wants_summary && (paths.is_empty() || paths == selection.paths) =>
         {
-            (listing, shown)
+            (selection, shown)
         }
         // A page that listed everything has no sequence left to stay bound to.
-        Cursor::Matches { listing, shown }
-            if !wants_summary && listing.paths.is_empty() && shown == snapshot.matches.total =>
+        Cursor::Matches { selection, shown }
+            if !wants_summary && selection.paths.is_empty() && shown == snapshot.matches.total =>
         {
-            (Listing { paths, ..listing }, 0)
+            (Selection { paths, ..selection }, 0)
         }
         Cursor::Matches { .. } => {
             let start = Cursor::Summary { files_shown: 0 }.name(&snapshot)?;
@@ -72,12 +65,10 @@ pub fn cursor(options: CursorOptions, control: &Control) -> Result<Page> {
             )));
         }
     };
-    let view = listing
-        .view
-        .with(options.context, options.limit, options.raw);
+    let view = selection.view.with(request.view);
     report::match_page(
         &snapshot,
-        Listing { view, ..listing },
+        Selection { view, ..selection },
         shown,
         &extras,
         control,
@@ -89,17 +80,11 @@ fn selected_paths(
     mut paths: Vec<String>,
     extras: &mut Extras,
 ) -> Result<Vec<String>> {
-    if paths.len() > MAX_PATHS {
-        return Err(Code::InvalidRequest.because(format!(
-            "A cursor takes up to {MAX_PATHS} paths, not {}. Name their directory.",
-            paths.len()
-        )));
-    }
-    let bounds = &snapshot.origin.bounds;
-    if snapshot.origin.options.assist == Some(true) {
+    let search = &snapshot.origin.request;
+    if search.assist {
         paths = paths
             .iter()
-            .flat_map(|path| split_paths(path, bounds))
+            .flat_map(|path| split_paths(path, &search.allowed))
             .collect();
     }
     let has_matches = |path: &String| {
@@ -111,13 +96,11 @@ fn selected_paths(
     };
     let (mut found, missing): (Vec<_>, Vec<_>) = paths
         .iter()
-        .map(|path| bounds.spell(path))
+        .map(|path| search.allowed.spell(path))
         .partition(has_matches);
     if !missing.is_empty() {
-        let remark = format!(
-            "This search has no match in {}.",
-            words::some_of(missing.iter().map(words::json), missing.len())
-        );
+        let missing = words::some_of(missing.iter().map(words::json), missing.len());
+        let remark = format!("This search has no match in {missing}.");
         if found.is_empty() {
             return Err(Code::InvalidRequest.because(remark + " Use paths from its summary."));
         }

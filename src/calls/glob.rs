@@ -3,83 +3,62 @@ use std::io;
 
 use thread_local::ThreadLocal;
 
+use super::files::{checked_scope, visit_scope};
 use crate::api::{GlobOptions, GlobResult};
-use crate::assist::arguments::{outside_directories, split_paths, tidy_globs};
-use crate::assist::with_nearest_paths;
+use crate::cache::Session;
 use crate::control::Control;
 use crate::error::{Code, Result};
-use crate::report::{ListedFile, file_list};
-use crate::request::numbers::whole_or;
-use crate::request::{Caching, Filter, resolve_roots};
-use crate::tree::{Found, Ignored, Outcome, Selection, Visitor, Walk};
+use crate::files::{FileEntry, Outcome, Traversal, Visitor};
+use crate::report::{self, ListedFile};
+use crate::request::GlobRequest;
 
 pub fn glob(options: GlobOptions, control: &Control) -> Result<GlobResult> {
-    let bounds = super::bounds(&options.cwd, &options.extra_roots)?;
-    let assists = options.assist == Some(true);
-    let (mut globs, mut paths) = (
-        vec![options.pattern.clone()],
-        Vec::from_iter(options.path.clone()),
-    );
-    if assists {
-        globs = tidy_globs(&globs, &bounds);
-        paths = paths
-            .iter()
-            .flat_map(|path| split_paths(path, &bounds))
-            .collect();
-        if paths.is_empty() {
-            paths = outside_directories(&globs, &bounds);
-        }
-    }
-    if globs.is_empty() {
+    let request = GlobRequest::new(options)?;
+    let mut scope = checked_scope(&request.scope, &request.allowed, request.assist, control)?;
+    if scope.filter.is_open() {
         return Err(Code::InvalidPattern.because("pattern is empty. Use \"*\" for every file."));
     }
-    let limit = whole_or("limit", options.limit, 1, 100)?;
-    let mut roots = resolve_roots(&paths, &bounds).map_err(|error| {
-        if assists {
-            with_nearest_paths(error, &paths, &bounds, control)
-        } else {
-            error
-        }
-    })?;
-    let filter = Filter::new(&globs, &[], &[], &roots, &bounds)?;
     // A search reads a named file whatever its globs, but here the glob is the question.
-    roots.retain(|root| root.is_directory || filter.admits_file(&root.shown));
-    let ignored = if options.no_ignore == Some(false) {
-        Ignored::Skip
-    } else {
-        Ignored::Mark
-    };
+    scope
+        .roots
+        .retain(|root| root.is_directory || scope.filter.admits_file(&root.shown));
 
-    let session = Caching::new(options.cache, options.cache_max_bytes)?.begin();
-    let selection = Selection {
-        roots: &roots,
-        filter: &filter,
-        is_inverted: false,
-        hidden: true,
-        ignored,
+    let session = Session::begin(request.cache);
+    let traversal = Traversal::new(session.as_ref(), control);
+    let gatherer = FileGatherer {
+        wanted: report::files_wanted(&request),
+        by_worker: ThreadLocal::new(),
     };
-    let (walk, lister) = (
-        Walk::new(selection, session.as_ref(), control),
-        Lister::default(),
-    );
-    walk.run(&lister);
+    visit_scope(&scope, &traversal, &gatherer);
     control.check()?;
-    let files = lister.0.into_iter().flat_map(RefCell::into_inner).collect();
-    Ok(file_list(files, limit, &walk.finish().0, &options))
+    let (stats, _) = traversal.finish();
+    let files = gatherer
+        .by_worker
+        .into_iter()
+        .flat_map(RefCell::into_inner)
+        .collect();
+    Ok(report::glob_reply(files, &stats, &request))
 }
 
-/// A list for each worker, so that they do not wait on each other.
-#[derive(Default)]
-struct Lister(ThreadLocal<RefCell<Vec<ListedFile>>>);
+/// Keeps the files that have the best claim to be listed. The traversal counts them all.
+struct FileGatherer {
+    wanted: usize,
+    /// A list for each worker, so that they do not wait on each other.
+    by_worker: ThreadLocal<RefCell<Vec<ListedFile>>>,
+}
 
-impl Visitor for Lister {
-    fn file(&self, file: &Found) -> io::Result<Outcome> {
+impl Visitor for FileGatherer {
+    fn file(&self, file: &FileEntry) -> io::Result<Outcome> {
         let listed = ListedFile {
             modified: file.stamp()?.modified,
             path: file.shown(),
             is_ignored: file.is_ignored,
         };
-        self.0.get_or_default().borrow_mut().push(listed);
+        let mut files = self.by_worker.get_or_default().borrow_mut();
+        files.push(listed);
+        if files.len() > 2 * self.wanted {
+            ListedFile::keep_best(&mut files, self.wanted);
+        }
         Ok(Outcome::Read)
     }
 }

@@ -12,10 +12,11 @@ use crate::control::Control;
 use crate::error::{Code, Result};
 
 const MAX_BACKTRACKS: usize = 10_000_000;
+const OVER_LIMIT: &str = "The pattern passed the backtracking limit. Drop its lookaround or backreference, a leading .* or nested repetition.";
 
-pub struct Backtracking(Regex);
+pub struct BacktrackingRegex(Regex);
 
-impl Backtracking {
+impl BacktrackingRegex {
     pub fn new(source: &str) -> Result<Self> {
         let mut builder = RegexBuilder::new(source);
         builder
@@ -30,23 +31,25 @@ impl Backtracking {
         control: &Control,
         mut each: impl FnMut(Range<usize>) -> ControlFlow<()>,
     ) -> Result<()> {
-        let haystack = Stoppable {
+        let haystack = StoppableText {
             text: &well_formed(haystack),
             control,
         };
         let mut matches = self.0.find_iter(&haystack);
-        let mut next = || {
-            match catch_unwind(AssertUnwindSafe(|| matches.next())) {
-            Ok(found) => found.transpose().map_err(|_| {
-                Code::InvalidPattern.because(
-                    "The pattern passed the backtracking limit. Drop its lookaround or backreference, a leading .* or nested repetition.",
-                )
-            }),
-            Err(panic) => control.check().map(|()| resume_unwind(panic)),
+        loop {
+            let found = match catch_unwind(AssertUnwindSafe(|| matches.next())) {
+                Ok(found) => found
+                    .transpose()
+                    .map_err(|_| Code::InvalidPattern.because(OVER_LIMIT))?,
+                Err(panic) => {
+                    control.check()?;
+                    resume_unwind(panic)
+                }
+            };
+            if found.is_none_or(|found| each(found).is_break()) {
+                return Ok(());
+            }
         }
-        };
-        while next()?.is_some_and(|found| each(found).is_continue()) {}
-        Ok(())
     }
 }
 
@@ -68,12 +71,12 @@ fn well_formed(text: &[u8]) -> Cow<'_, [u8]> {
 
 /// The engine cannot be cancelled, and its limit does not count a lookaround's scan, so one long line
 /// could take hours. It asks for the text at every step, though, and that is where this unwinds out of it.
-struct Stoppable<'a> {
+struct StoppableText<'a> {
     text: &'a [u8],
     control: &'a Control,
 }
 
-impl Input for Stoppable<'_> {
+impl Input for StoppableText<'_> {
     type Match<'t>
         = Range<usize>
     where

@@ -11,29 +11,29 @@ use regex_syntax::hir::Hir;
 use super::relax;
 
 /// The offset of its row in a table.
-pub type State = u16;
+pub type StateId = u16;
 const ROW: usize = 256;
 /// A proposed line has ended. Nothing leaves this state, so an inner loop need not look for it.
-pub const PROPOSED: State = 0;
+pub const PROPOSED: StateId = 0;
 /// The line will be proposed when it ends.
-const ACCEPTING: State = ROW as State;
-pub const LINE_START: State = 2 * ROW as State;
+const ACCEPTING: StateId = ROW as StateId;
+pub const LINE_START: StateId = 2 * ROW as StateId;
 /// With no more kinds of byte than this, the kinds of pair fit a row.
 const MAX_KINDS: usize = 16;
 
 /// The next state, for each state and symbol.
-pub struct Table {
-    next: Box<[State; ROW * ROW]>,
+pub struct TransitionTable {
+    next: Box<[StateId; ROW * ROW]>,
     rows: usize,
 }
 
 /// A table that takes two bytes at a step.
 pub struct PairTable {
-    pub table: Table,
+    pub table: TransitionTable,
     symbols: Box<[u8; 1 << 16]>,
 }
 
-impl Table {
+impl TransitionTable {
     /// Its symbols are bytes. `None` if the pattern is too big.
     pub fn new(hir: &Hir) -> Option<Self> {
         let nfa_config = thompson::Config::new()
@@ -42,7 +42,7 @@ impl Table {
             .nfa_size_limit(Some(1 << 20));
         let nfa = thompson::Compiler::new()
             .configure(nfa_config)
-            .build_from_hir(&relax::blur(hir))
+            .build_from_hir(&relax::widen(hir))
             .ok()?;
         let dfa_config = DFA::config()
             .unicode_word_boundary(true)
@@ -59,12 +59,16 @@ impl Table {
         table.next[ACCEPTING as usize + b'\n' as usize] = PROPOSED;
         let mut rows = HashMap::from([(start, LINE_START)]);
         // ASCII goes first, so that it is the other bytes that go without when the states run out.
-        let [mut ascii, mut others] = [(); 2].map(|()| VecDeque::from([(start, LINE_START)]));
-        while let Some(((state, row), bytes)) = ascii
-            .pop_front()
-            .zip(Some(0..=0x7F))
-            .or_else(|| others.pop_front().zip(Some(0x80..=0xFF)))
-        {
+        let mut ascii = VecDeque::from([(start, LINE_START)]);
+        let mut others = ascii.clone();
+        loop {
+            let ((state, row), bytes) = if let Some(next) = ascii.pop_front() {
+                (next, 0..=0x7F)
+            } else if let Some(next) = others.pop_front() {
+                (next, 0x80..=0xFF)
+            } else {
+                break;
+            };
             let matches_at_end = dfa.next_eoi_state(&mut cache, state).ok()?.is_match();
             let mut previous = (state, row);
             for byte in bytes {
@@ -77,7 +81,7 @@ impl Table {
                     _ if next == previous.0 => previous.1,
                     _ => {
                         let row = *rows.entry(next).or_insert_with(|| {
-                            let Ok(unused) = State::try_from(table.rows * ROW) else {
+                            let Ok(unused) = StateId::try_from(table.rows * ROW) else {
                                 return ACCEPTING;
                             };
                             table.rows += 1;
@@ -104,18 +108,18 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn next(&self, state: State, symbol: u8) -> State {
+    pub fn next(&self, state: StateId, symbol: u8) -> StateId {
         self.next[usize::from(state) | usize::from(symbol)]
     }
 
-    fn states(&self) -> impl Iterator<Item = State> + use<> {
-        (0..self.rows).map(|row| (row * ROW) as State)
+    fn states(&self) -> impl Iterator<Item = StateId> + use<> {
+        (0..self.rows).map(|row| (row * ROW) as StateId)
     }
 }
 
 impl PairTable {
     /// `None` if `single` tells too many kinds of byte apart.
-    pub fn new(single: &Table) -> Option<Self> {
+    pub fn new(single: &TransitionTable) -> Option<Self> {
         let are_alike = |one, other| {
             single
                 .states()
@@ -134,7 +138,7 @@ impl PairTable {
                 return None;
             }
         }
-        let mut table = Table::with_rows(single.rows);
+        let mut table = TransitionTable::with_rows(single.rows);
         for state in single.states() {
             let pairs = examples
                 .iter()

@@ -3,43 +3,51 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::OnceLock;
 
-use regex_automata::meta::{self, Regex};
+use grep_matcher::Matcher;
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use regex_automata::meta;
 use regex_automata::nfa::thompson::WhichCaptures;
 use regex_syntax::hir::Hir;
 
-use super::backtracking::Backtracking;
+use super::backtracking::BacktrackingRegex;
 use super::relax;
 use super::syntax::Syntax;
 use crate::control::Control;
 use crate::error::{Code, Error, Result};
 
 const MAX_PROGRAM_BYTES: usize = 24 << 20;
-/// A blurred program under this size cannot stand for a full one over the limit.
+/// A widened program under this size cannot stand for a full one over the limit.
 const SMALL_PROGRAM_BYTES: usize = 32 << 10;
 
-pub enum Engine {
-    Automata(Automata),
-    Backtracking(Backtracking),
+pub enum RegexEngine {
+    Finite(Box<FiniteRegex>),
+    Backtracking(BacktrackingRegex),
 }
 
-/// Each Unicode class, such as `\w`, takes about 0.3 ms to compile, and most searches match only ASCII lines.
-pub struct Automata {
-    hir: Hir,
-    for_ascii: Regex,
-    for_any: OnceLock<Result<Regex>>,
+/// A pattern with no lookaround or backreference.
+///
+/// Ripgrep's matcher takes about a millisecond to compile for each Unicode class, such as `\w`, which is
+/// longer than a small search. So it is compiled only once a line outside ASCII may match.
+pub struct FiniteRegex {
+    /// It matches wherever the pattern does, and on ASCII text nowhere else.
+    widened: meta::Regex,
+    /// `None` if widening changed nothing, so that the result is exact on any text.
+    exact: Option<(Hir, OnceLock<Result<RegexMatcher>>)>,
 }
 
-impl Engine {
+impl RegexEngine {
     pub fn compile(syntax: Syntax) -> Result<Self> {
-        match syntax {
-            Syntax::Regular(hir) => Automata::new(hir).map(Self::Automata),
-            Syntax::Fancy(source) => Backtracking::new(&source).map(Self::Backtracking),
-        }
+        Ok(match syntax {
+            Syntax::Regular(hir) => Self::Finite(Box::new(FiniteRegex::new(hir)?)),
+            Syntax::Fancy(source) => Self::Backtracking(BacktrackingRegex::new(&source)?),
+        })
     }
 
     pub fn is_match(&self, haystack: &[u8], control: &Control) -> Result<bool> {
-        if let Self::Automata(automata) = self {
-            return Ok(automata.suited_to(haystack)?.is_match(haystack));
+        if let Self::Finite(regex) = self
+            && regex.exact_matcher_for(haystack)?.is_none()
+        {
+            return Ok(regex.widened.is_match(haystack));
         }
         let mut is_match = false;
         self.occurrences(haystack, control, |_| {
@@ -55,56 +63,84 @@ impl Engine {
         control: &Control,
         mut each: impl FnMut(Range<usize>) -> ControlFlow<()>,
     ) -> Result<()> {
-        match self {
-            Self::Automata(automata) => {
-                let mut matches = automata.suited_to(haystack)?.find_iter(haystack);
-                let _ =
-                    matches.find(|found| each(found.range()).is_break() || control.has_failed());
-                Ok(())
+        let regex = match self {
+            Self::Finite(regex) => regex,
+            Self::Backtracking(regex) => return regex.occurrences(haystack, control, each),
+        };
+        let mut goes_on = |range| each(range).is_continue() && !control.has_failed();
+        match regex.exact_matcher_for(haystack)? {
+            Some(exact) => {
+                _ = exact.find_iter(haystack, |found| goes_on(found.start()..found.end()))
             }
-            Self::Backtracking(regex) => regex.occurrences(haystack, control, each),
+            None => {
+                _ = regex
+                    .widened
+                    .find_iter(haystack)
+                    .all(|found| goes_on(found.range()))
+            }
         }
+        Ok(())
     }
 }
 
-impl Automata {
+impl FiniteRegex {
     fn new(hir: Hir) -> Result<Self> {
-        let blurred = relax::blur(&hir);
-        let for_ascii = build(&blurred)?;
-        let for_any = match for_ascii.memory_usage() {
-            _ if blurred == hir => OnceLock::from(Ok(for_ascii.clone())),
+        let widened_hir = relax::widen(&hir);
+        let config = meta::Config::new()
+            .utf8_empty(false)
+            .which_captures(WhichCaptures::Implicit)
+            .onepass(false)
+            .dfa(false)
+            .nfa_size_limit(Some(MAX_PROGRAM_BYTES));
+        let widened = meta::Builder::new()
+            .configure(config)
+            .build_from_hir(&widened_hir)
+            .map_err(too_big)?;
+        if widened_hir == hir {
+            return Ok(Self {
+                widened,
+                exact: None,
+            });
+        }
+        let matcher = match widened.memory_usage() {
             0..SMALL_PROGRAM_BYTES => OnceLock::new(),
-            _ => OnceLock::from(Ok(build(&hir)?)),
+            // It may be too big, which must be said now and not in mid-search.
+            _ => OnceLock::from(Ok(exact_matcher(&hir)?)),
         };
         Ok(Self {
-            hir,
-            for_ascii,
-            for_any,
+            widened,
+            exact: Some((hir, matcher)),
         })
     }
 
-    fn suited_to(&self, haystack: &[u8]) -> Result<&Regex> {
-        if haystack.is_ascii()
-            || (self.for_any.get().is_none() && !self.for_ascii.is_match(haystack))
-        {
-            return Ok(&self.for_ascii);
+    /// `None` if the widened regex gives the right answer for this text.
+    fn exact_matcher_for(&self, haystack: &[u8]) -> Result<Option<&RegexMatcher>> {
+        let Some((hir, matcher)) = &self.exact else {
+            return Ok(None);
+        };
+        if haystack.is_ascii() || (matcher.get().is_none() && !self.widened.is_match(haystack)) {
+            return Ok(None);
         }
-        self.for_any
-            .get_or_init(|| build(&self.hir))
+        matcher
+            .get_or_init(|| exact_matcher(hir))
             .as_ref()
+            .map(Some)
             .map_err(Error::clone)
     }
 }
 
-fn build(hir: &Hir) -> Result<Regex> {
-    let config = meta::Config::new()
-        .utf8_empty(false)
-        .which_captures(WhichCaptures::Implicit)
-        .onepass(false)
-        .dfa(false)
-        .nfa_size_limit(Some(MAX_PROGRAM_BYTES));
-    meta::Builder::new().configure(config).build_from_hir(hir).map_err(|_| {
-        Code::InvalidPattern
-            .because("The pattern compiles to over 24 MiB. Use smaller repetition counts or fewer branches.")
-    })
+fn exact_matcher(hir: &Hir) -> Result<RegexMatcher> {
+    let mut builder = RegexMatcherBuilder::new();
+    // The printed tree spells out every flag, and has more groups than the pattern had.
+    builder
+        .nest_limit(1000)
+        .size_limit(MAX_PROGRAM_BYTES)
+        .dfa_size_limit(2 << 20);
+    builder.build(&hir.to_string()).map_err(too_big)
+}
+
+fn too_big<Cause>(_: Cause) -> Error {
+    Code::InvalidPattern.because(
+        "The pattern compiles to over 24 MiB. Use smaller repetition counts or fewer branches.",
+    )
 }

@@ -8,9 +8,9 @@ const MAX_STRINGS: usize = 64;
 const MAX_STRINGS_IN_RUN: usize = 24;
 const MAX_STARTS: usize = 48;
 
-pub struct Needles(Seq);
+pub struct RequiredLiterals(Seq);
 
-impl Needles {
+impl RequiredLiterals {
     pub fn best(candidates: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
         candidates.into_iter().flatten().reduce(|best, next| {
             if next.score() > best.score() {

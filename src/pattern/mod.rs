@@ -1,33 +1,33 @@
 //! A compiled pattern, and finding the lines that it matches.
 //!
-//! A fast, loose pass proposes lines ([`candidates`]); the real regex ([`engine`]) decides on each.
+//! A fast, loose pass proposes lines ([`fast_pass`]); the real regex ([`engine`]) decides on each.
 
-mod automaton;
 mod backtracking;
-mod candidates;
 mod dfa;
 mod engine;
+mod fast_pass;
+mod lanes;
 mod literals;
 mod relax;
 mod syntax;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
-use std::ops::{ControlFlow, Range};
+use regex_syntax::hir::Hir;
 
 use crate::error::Result;
-use crate::signature::Plan;
 use crate::text;
-use candidates::Candidates;
-use engine::Engine;
-use syntax::{Parsed, Syntax};
+use engine::RegexEngine;
+use fast_pass::FastPass;
+use syntax::{ParsedPattern, Syntax};
 
 pub use syntax::{Case, Flags};
 
 pub struct Pattern {
-    pub engine: Engine,
-    candidates: Candidates,
-    pub plan: Plan,
+    pub engine: RegexEngine,
+    pub fast_pass: FastPass,
+    /// Regular expressions that each match wherever the pattern does: on its line, or in its file.
+    pub required: Vec<Hir>,
     /// It must be run over whole files.
     pub spans_lines: bool,
     /// It names a carriage return, so CRLF is not read as LF.
@@ -41,7 +41,7 @@ pub struct Pattern {
 pub fn is_regular(source: &str, flags: Flags) -> bool {
     matches!(
         syntax::parse(source, flags),
-        Ok(Parsed {
+        Ok(ParsedPattern {
             syntax: Syntax::Regular(_),
             ..
         })
@@ -50,36 +50,27 @@ pub fn is_regular(source: &str, flags: Flags) -> bool {
 
 impl Pattern {
     pub fn compile(source: &str, flags: Flags) -> Result<Self> {
-        let Parsed {
+        let ParsedPattern {
             syntax,
             required,
             ignores_case,
             spans_lines,
             sees_returns,
         } = syntax::parse(source, flags)?;
-        let engine = Engine::compile(syntax)?;
+        let engine = RegexEngine::compile(syntax)?;
         let may_match_nothing = required
             .first()
             .is_none_or(|hir| hir.properties().minimum_len() == Some(0));
-        let (plan, candidates) = (Plan::new(&required), Candidates::new(required, spans_lines));
+        let fast_pass = FastPass::new(&required, spans_lines);
         Ok(Self {
             engine,
-            candidates,
-            plan,
+            fast_pass,
+            required,
             spans_lines,
             sees_returns,
             ignores_case,
             may_match_nothing,
         })
-    }
-
-    /// Calls `each` with the lines of `text` that may match, in order and with their endings.
-    pub fn candidate_lines(&self, text: &[u8], each: impl FnMut(Range<usize>) -> ControlFlow<()>) {
-        self.candidates.for_each(text, each);
-    }
-
-    pub fn may_occur_in(&self, text: &[u8]) -> bool {
-        self.candidates.may_occur_in(text)
     }
 
     /// The part of a line that the regex is run on.

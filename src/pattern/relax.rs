@@ -5,7 +5,7 @@ use regex_syntax::hir::{Class, ClassBytes, ClassBytesRange, Dot, Hir, HirKind, R
 
 /// Lets a class that has any non-ASCII character match every one, which compiles far smaller.
 /// On ASCII text the result matches exactly as `hir` does.
-pub fn blur(hir: &Hir) -> Hir {
+pub fn widen(hir: &Hir) -> Hir {
     rewrite(hir, &|part| match part.kind() {
         HirKind::Class(Class::Unicode(class)) if !class.is_ascii() => {
             let ascii = class.iter().filter(|range| range.start().is_ascii());

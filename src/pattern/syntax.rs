@@ -34,7 +34,7 @@ pub enum Syntax {
     Fancy(String),
 }
 
-pub struct Parsed {
+pub struct ParsedPattern {
     pub syntax: Syntax,
     /// Regular expressions that each match wherever the pattern does: on its line, or in its file.
     pub required: Vec<Hir>,
@@ -43,7 +43,7 @@ pub struct Parsed {
     pub sees_returns: bool,
 }
 
-pub fn parse(source: &str, flags: Flags) -> Result<Parsed> {
+pub fn parse(source: &str, flags: Flags) -> Result<ParsedPattern> {
     if source.len() > MAX_PATTERN_BYTES {
         return Err(Code::InvalidPattern
             .because("The pattern is over 32 KiB. Search for a distinctive part of it."));
@@ -85,7 +85,7 @@ pub fn parse(source: &str, flags: Flags) -> Result<Parsed> {
     Ok(parsed)
 }
 
-fn regular(source: &str, ast: &Ast, flags: Flags) -> Result<Parsed> {
+fn regular(source: &str, ast: &Ast, flags: Flags) -> Result<ParsedPattern> {
     let ignores_case = flags
         .case
         .ignores(|| ast::visit(ast, Letters::default()).unwrap_or_default());
@@ -114,7 +114,7 @@ fn regular(source: &str, ast: &Ast, flags: Flags) -> Result<Parsed> {
     }
     let spans_lines = hir.properties().look_set().contains_anchor_haystack()
         || has_part(&hir, &|kind| may_match(kind, b'\n'));
-    Ok(Parsed {
+    Ok(ParsedPattern {
         required: vec![hir.clone()],
         syntax: Syntax::Regular(hir),
         ignores_case,
@@ -123,7 +123,7 @@ fn regular(source: &str, ast: &Ast, flags: Flags) -> Result<Parsed> {
     })
 }
 
-fn fancy(source: &str, flags: Flags) -> Result<Parsed> {
+fn fancy(source: &str, flags: Flags) -> Result<ParsedPattern> {
     let plain = Expr::parse_tree(source).map_err(invalid)?.expr;
     let has_literal = |test: fn(char) -> bool| {
         plain.has_descendant_or_self(
@@ -158,7 +158,7 @@ fn fancy(source: &str, flags: Flags) -> Result<Parsed> {
         false => format!("(?{switches}){source}"),
     };
     let required = relax::required(&Expr::parse_tree(&source).map_err(invalid)?.expr);
-    Ok(Parsed {
+    Ok(ParsedPattern {
         syntax: Syntax::Fancy(source),
         required,
         ignores_case,

@@ -2,20 +2,18 @@
 //! `PROPTEST_CASES` makes a long run.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use bstr::ByteSlice;
+use grep_matcher::{Match, Matcher};
+use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use grep_searcher::{SearcherBuilder, sinks};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use regex_automata::meta::Regex;
 
-use super::automaton::Automaton;
-use super::syntax::{self, Syntax};
+use super::lanes::LaneDfa;
 use super::{Case, Flags, Pattern};
-use crate::budget::Budget;
 use crate::control::Control;
-use crate::signature::{Block, Store};
 
 const PIECES: [&[u8]; 22] = [
     b"ask",
@@ -74,11 +72,11 @@ const ATOMS: [&str; 30] = [
     r"(?-u:[\x80-\xFF])",
 ];
 
-fn texts() -> impl Strategy<Value = Vec<u8>> {
-    prop::collection::vec(select(&PIECES[..]), 0..300).prop_map(|pieces| pieces.concat())
+pub fn texts() -> impl Strategy<Value = Vec<u8>> {
+    prop::collection::vec(select(&PIECES[..]), 0..700).prop_map(|pieces| pieces.concat())
 }
 
-fn patterns() -> impl Strategy<Value = String> {
+pub fn patterns() -> impl Strategy<Value = String> {
     select(&ATOMS[..]).prop_map(str::to_owned).prop_recursive(3, 12, 4, |inner| {
         let repeats = select(&["*", "+", "?", "{2}", "{1,3}", "{5}", "*?"][..]);
         prop_oneof![
@@ -89,7 +87,7 @@ fn patterns() -> impl Strategy<Value = String> {
     })
 }
 
-fn flags() -> impl Strategy<Value = Flags> {
+pub fn flags() -> impl Strategy<Value = Flags> {
     (
         select(&[Case::Sensitive, Case::Ignored][..]),
         prop::bool::weighted(0.1),
@@ -101,40 +99,50 @@ fn flags() -> impl Strategy<Value = Flags> {
         })
 }
 
-fn check(source: &str, flags: Flags, text: &[u8]) -> Result<(), TestCaseError> {
-    let pattern = Pattern::compile(source, flags).unwrap();
-    let Syntax::Regular(hir) = syntax::parse(source, flags).unwrap().syntax else {
-        unreachable!()
+/// Ripgrep's own matcher, which parses the pattern for itself.
+fn oracle(source: &str, flags: Flags) -> RegexMatcher {
+    let mut builder = RegexMatcherBuilder::new();
+    builder
+        .multi_line(true)
+        .word(flags.word)
+        .case_insensitive(flags.case == Case::Ignored);
+    // Where a pattern names CR, `$` may match before one. Ripgrep has no such rule, so it is spelled out.
+    let source = if source.contains(r"\r") {
+        source.replace('$', "(?R:$)")
+    } else {
+        source.to_owned()
     };
-    let plain = Regex::builder()
-        .configure(Regex::config().utf8_empty(false))
-        .build_from_hir(&hir)
-        .unwrap();
+    builder.build(&source).unwrap()
+}
+
+fn check(source: &str, flags: Flags, text: &[u8]) -> Result<(), TestCaseError> {
+    let (pattern, oracle, control) = (
+        Pattern::compile(source, flags).unwrap(),
+        oracle(source, flags),
+        Control::default(),
+    );
 
     let mut proposed = Vec::new();
-    pattern.candidate_lines(text, |line| {
-        proposed.push(line);
-        ControlFlow::Continue(())
+    let sink = sinks::Bytes(|number, _| {
+        proposed.push(number);
+        Ok(true)
     });
-    prop_assert!(proposed.is_sorted_by(|earlier, later| earlier.end <= later.start));
-    let accepted = Automaton::new(&hir).map(|automaton| automaton.line_ends(text));
-
-    let budget = Arc::<Budget>::default();
-    budget.set_cap(usize::MAX / 2);
-    let (store, mut blocks) = (Store::new(budget), Vec::<Block>::new());
-    // One small block for each line: a missing gram shows, and long texts fill a slab.
-    text.lines_with_terminator()
-        .for_each(|line| _ = store.sign(line, true, &mut blocks));
-    let sieve = store.sieve(&pattern.plan);
+    let mut searcher = SearcherBuilder::new().bom_sniffing(false).build();
+    searcher
+        .search_slice(pattern.fast_pass.matcher(text), text, sink)
+        .unwrap();
+    let proposed_by_dfa = LaneDfa::new(&pattern.required[0]).map(|dfa| dfa.line_ends(text));
 
     let mut end = 0;
-    for (line, block) in text.lines_with_terminator().zip(&blocks) {
+    for (number, line) in (1..).zip(text.lines_with_terminator()) {
         end += line.len();
         let haystack = pattern.haystack(line);
-        let expected: Vec<_> = plain
-            .find_iter(haystack)
-            .map(|found| found.range())
-            .collect();
+        let mut expected = Vec::new();
+        let note_expected = |found: Match| {
+            expected.push(found.start()..found.end());
+            true
+        };
+        oracle.find_iter(haystack, note_expected).unwrap();
         let mut found = Vec::new();
         let note = |range| {
             found.push(range);
@@ -142,39 +150,45 @@ fn check(source: &str, flags: Flags, text: &[u8]) -> Result<(), TestCaseError> {
         };
         pattern
             .engine
-            .occurrences(haystack, &Control::default(), note)
+            .occurrences(haystack, &control, note)
             .unwrap();
         prop_assert_eq!(&found, &expected, "engine, on {:?}", line.as_bstr());
         if !expected.is_empty() {
-            let line_text = line.as_bstr();
             prop_assert!(
-                proposed.contains(&(end - line.len()..end)),
-                "fast pass, on {line_text:?}"
+                proposed.contains(&number),
+                "fast pass, on {:?}",
+                line.as_bstr()
             );
-            prop_assert!(
-                accepted
-                    .as_ref()
-                    .is_none_or(|ends| ends.contains(&(end - 1))),
-                "DFA, on {line_text:?}"
-            );
-            prop_assert!(sieve.may_match(&block.signature), "plan, on {line_text:?}");
+            let is_proposed = proposed_by_dfa
+                .as_ref()
+                .is_none_or(|ends| ends.contains(&(end - 1)));
+            prop_assert!(is_proposed, "DFA, on {:?}", line.as_bstr());
         }
     }
+
     Ok(())
 }
 
+pub fn seeded() -> ProptestConfig {
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
-    fn no_shortcut_loses_a_line(source in patterns(), flags in flags(), texts in prop::collection::vec(texts(), 1..4)) {
-        check(&source, flags, &texts.concat())?;
+    fn no_shortcut_loses_a_line(source in patterns(), flags in flags(), text in texts()) {
+        check(&source, flags, &text)?;
     }
 }
 
 #[test]
 fn a_pattern_with_more_states_than_the_table_still_matches() {
-    let text: Vec<u8> = (0..3000u32)
+    let text: Vec<u8> = (0..7000u32)
         .flat_map(|n| format!("{:b}\n", n * 7919).into_bytes())
         .collect();
     check("1[01]{9}0$", Flags::default(), &text).unwrap();

@@ -2,8 +2,9 @@
 
 use crate::api::TextSize;
 use crate::control::Control;
-use crate::request::Root;
-use crate::snapshot::{FileMatches, Line, Snapshot};
+use crate::matches::{FileMatches, Line};
+use crate::scope::Root;
+use crate::snapshot::Snapshot;
 use crate::source::Source;
 use crate::text::utf16_len;
 
@@ -12,16 +13,16 @@ const MAX_BYTES: usize = 50 << 10;
 const MAX_LINE_UNITS: usize = 500;
 
 #[derive(Default)]
-struct Output {
+struct BaselineText {
     text: String,
     is_full: bool,
     has_cut_line: bool,
 }
 
-pub fn pi_grep_size(snapshot: &Snapshot, roots: &[Root], control: &Control) -> TextSize {
-    let view = snapshot.origin.view;
+pub fn baseline_size(snapshot: &Snapshot, roots: &[Root], control: &Control) -> TextSize {
+    let view = snapshot.origin.request.view;
     let limit = view.limit.unwrap_or(DEFAULT_LIMIT);
-    let mut output = Output::default();
+    let mut output = BaselineText::default();
     let mut room = limit;
     for file in &snapshot.matches.files {
         let lines = &file.lines[..file.kept.min(room)];
@@ -74,7 +75,7 @@ fn path_from_root<'a>(path: &'a str, roots: &[Root]) -> &'a str {
     }
 }
 
-impl Output {
+impl BaselineText {
     fn add_file(
         &mut self,
         file: &FileMatches,

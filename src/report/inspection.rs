@@ -9,12 +9,11 @@ use serde_json::{Value, json};
 
 use super::rows::{self, LINE_WIDTH};
 use super::{MAX_TEXT_BYTES, assemble, caller_notes, words};
-use crate::api::{
-    InspectOptions, InspectResult, Inspection, InspectionStatus, ReturnedRange, Structure,
-};
-use crate::snapshot::Line;
+use crate::api::{InspectResult, Inspection, InspectionStatus, ReturnedRange, Structure};
+use crate::matches::Line;
+use crate::request::Focus;
 use crate::source::symbols::Symbol;
-use crate::source::{Examined, Finding, Focus, Source, Subject};
+use crate::source::{Examined, Finding, Source, Subject};
 
 /// With less room than this a target is deferred, as a few lines of it would not save the call.
 const MIN_WINDOW_BYTES: usize = 2500;
@@ -29,8 +28,12 @@ struct Grant {
     window: RangeInclusive<usize>,
 }
 
-pub fn inspection_report(targets: &[Examined], options: &InspectOptions) -> InspectResult {
-    let notes = caller_notes(&options.notes);
+pub fn inspect_reply(
+    targets: &[Examined],
+    cursor: Option<&str>,
+    notes: &[String],
+) -> InspectResult {
+    let notes = caller_notes(notes);
     let frames: usize = targets
         .iter()
         .map(|target| FRAME_BYTES + 3 * words::json(&target.subject.path).len())
@@ -41,7 +44,7 @@ pub fn inspection_report(targets: &[Examined], options: &InspectOptions) -> Insp
     let mut printer = Printer {
         text: String::new(),
         printed: BTreeSet::new(),
-        cursor: options.cursor.as_deref(),
+        cursor,
     };
     let print = |(place, (target, grant))| Inspection {
         position: place + 1,
@@ -112,23 +115,24 @@ fn share(targets: &[Examined], mut room: usize) -> Vec<Option<Grant>> {
                     .clone()
                     .map(|number| (&targets[place].subject.real, number)),
             );
-            (room, grants[place]) = (
-                left,
-                Some(Grant {
-                    signature: None,
-                    window: lines.clone(),
-                }),
-            );
+            room = left;
+            grants[place] = Some(Grant {
+                signature: None,
+                window: lines.clone(),
+            });
         }
     }
     let too_long: Vec<_> = (0..targets.len())
         .filter(|&place| grants[place].is_none())
         .filter_map(code)
         .collect();
-    let served = too_long
-        .len()
-        .min(room / MIN_WINDOW_BYTES)
-        .max(usize::from(too_long.len() == targets.len()));
+    // However little room there is, a reply shows some code.
+    let at_least = if too_long.len() == targets.len() {
+        1
+    } else {
+        0
+    };
+    let served = too_long.len().min(room / MIN_WINDOW_BYTES).max(at_least);
     for &(place, source, lines, symbol) in &too_long[..served] {
         let line = targets[place].subject.focus.line().unwrap_or(1);
         grants[place] = Some(cut(lines, line, symbol.as_ref(), room / served, |number| {
@@ -165,16 +169,21 @@ fn cut(
             .sum(),
     );
     let mut take = |number| {
-        lines.contains(&number)
-            && room
-                .checked_sub(cost(number))
-                .map(|left| room = left)
-                .is_some()
+        let fits = lines.contains(&number) && cost(number) <= room;
+        if fits {
+            room -= cost(number);
+        }
+        fits
     };
     let (mut first, mut last) = (line, line);
     loop {
         let (after, before) = (take(last + 1), take(first - 1));
-        (first, last) = (first - usize::from(before), last + usize::from(after));
+        if after {
+            last += 1;
+        }
+        if before {
+            first -= 1;
+        }
         if !after && !before {
             let signature = signature.filter(|signature| *signature.start() < first);
             return Grant {
@@ -206,15 +215,17 @@ impl<'a> Printer<'a> {
             ..Inspection::default()
         };
         self.text += &words::path(&subject.path);
-        self.text.extend(
-            line.map(|line| format!(":{line}"))
-                .into_iter()
-                .chain(match_index.map(|index| format!(" {{#{index}}}"))),
-        );
+        if let Some(line) = line {
+            let _ = write!(self.text, ":{line}");
+        }
+        if let Some(index) = match_index {
+            let _ = write!(self.text, " {{#{index}}}");
+        }
         match &target.finding {
             Finding::Failure(cause) => {
                 let _ = writeln!(self.text, " failed: {cause}");
-                (entry.status, entry.error) = (InspectionStatus::Error, Some(cause.clone()));
+                entry.status = InspectionStatus::Error;
+                entry.error = Some(cause.clone());
             }
             Finding::Symbols(outline) => {
                 let symbols = outline.parsed().map_or(&[][..], |parsed| &parsed.symbols);
@@ -241,7 +252,8 @@ impl<'a> Printer<'a> {
                     None => {
                         let call = self.same_call(subject);
                         let _ = writeln!(self.text, "Deferred for lack of room: {call}");
-                        (entry.status, entry.retry) = (InspectionStatus::Deferred, Some(call));
+                        entry.status = InspectionStatus::Deferred;
+                        entry.retry = Some(call);
                     }
                 }
             }
@@ -263,19 +275,19 @@ impl<'a> Printer<'a> {
         let mut is_repeating = false;
         for number in grant.signature.into_iter().flatten().chain(grant.window) {
             let line = line_of(subject, source, number);
-            clipped_lines.extend(line.is_excerpt().then_some(number));
+            if line.is_excerpt() {
+                clipped_lines.push(number);
+            }
             if previous
                 .replace(number)
                 .is_some_and(|previous| previous + 1 < number)
             {
                 self.text += "…\n";
             }
-            let was_repeating = std::mem::replace(
-                &mut is_repeating,
-                !self
-                    .printed
-                    .insert((subject.real.as_ref().ok().copied(), number)),
-            );
+            let was_repeating = is_repeating;
+            is_repeating = !self
+                .printed
+                .insert((subject.real.as_ref().ok().copied(), number));
             match (is_repeating, was_repeating) {
                 (false, _) => self.text += &row(subject, &line),
                 (true, false) => self.text += "(shown above)\n",
@@ -290,12 +302,9 @@ impl<'a> Printer<'a> {
             .map(|(first, last)| json!({ "path": subject.path, "line": first, "endLine": last }))
             .collect();
         entry.retry = (!rest.is_empty()).then(|| json!({ "targets": rest }));
-        self.text.extend(
-            entry
-                .retry
-                .as_ref()
-                .map(|call| format!("Cut to fit. The rest: {call}\n")),
-        );
+        if let Some(call) = &entry.retry {
+            let _ = writeln!(self.text, "Cut to fit. The rest: {call}");
+        }
         let (omitted_before, omitted_after) = (start_line - lines.start(), last - end_line);
         entry.range = Some(ReturnedRange {
             start_line,

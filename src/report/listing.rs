@@ -8,13 +8,13 @@ use super::rows::{self, LINE_WIDTH};
 use super::words;
 use crate::api::{ContextLine, FileCount, Match};
 use crate::control::Control;
+use crate::matches::{FileMatches, Line};
 use crate::request::View;
-use crate::snapshot::{FileMatches, Line};
 use crate::source::Source;
 use crate::source::symbols::Symbol;
 use crate::text::utf16_len;
 
-/// Bounds the context that a raw page, which has no other budget, can gather.
+/// AllowedRoots the context that a raw page, which has no other budget, can gather.
 const MAX_RAW_CONTEXT_BYTES: usize = 64 << 20;
 
 /// The symbol around a match, which is shown in place of context or else just named.
@@ -52,7 +52,9 @@ impl Listed {
     pub fn add_match(&mut self, index: usize, path: &str, line: &Line) {
         let omitted = line.occurrences as usize - line.ranges.len();
         self.ranges_omitted += omitted;
-        self.matches_truncated += usize::from(omitted > 0);
+        if omitted > 0 {
+            self.matches_truncated += 1;
+        }
         self.matches.push(rows::to_match(index, path, line));
     }
 }
@@ -124,9 +126,9 @@ impl Lister<'_> {
                 path: file.path.clone(),
                 count: file.count,
             });
-            listed
-                .unverified
-                .extend(is_unverified.then(|| file.path.clone()));
+            if is_unverified {
+                listed.unverified.push(file.path.clone());
+            }
         }
         has_room && !self.control.has_failed()
     }
@@ -259,5 +261,86 @@ impl Lister<'_> {
             out.push('\n');
         }
         out
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const UNLIMITED: Allowance = Allowance {
+        matches: usize::MAX / 2,
+        bytes: usize::MAX / 2,
+        characters: usize::MAX / 2,
+    };
+
+    /// Matches 1 to 3 are in `a`, `b` has kept neither 4 nor 5, and 6 and 7 are in `c`.
+    fn page(allowance: Allowance, skip: usize) -> Listed {
+        let files = [
+            FileMatches {
+                first_index: 1,
+                ..FileMatches::example("a", 3)
+            },
+            FileMatches {
+                first_index: 4,
+                kept: 0,
+                ..FileMatches::example("b", 2)
+            },
+            FileMatches {
+                first_index: 6,
+                ..FileMatches::example("c", 2)
+            },
+        ];
+        let control = Control::default();
+        Lister {
+            view: View::new(100, false),
+            allowance,
+            surroundings: &[],
+            control: &control,
+        }
+        .list(&files, skip)
+    }
+
+    fn all_pages(allowance: Allowance) -> Vec<Vec<usize>> {
+        let mut pages: Vec<Vec<usize>> = Vec::new();
+        loop {
+            let listed = page(allowance, pages.iter().map(Vec::len).sum());
+            if listed.matches.is_empty() {
+                return pages;
+            }
+            pages.push(listed.matches.iter().map(|found| found.index).collect());
+        }
+    }
+
+    #[test]
+    fn pages_give_each_kept_match_once() {
+        assert_eq!(
+            all_pages(Allowance {
+                matches: 2,
+                ..UNLIMITED
+            }),
+            [vec![1, 2], vec![3, 6], vec![7]]
+        );
+        for bytes in 0..80 {
+            assert_eq!(
+                all_pages(Allowance { bytes, ..UNLIMITED }).concat(),
+                [1, 2, 3, 6, 7]
+            );
+        }
+    }
+
+    #[test]
+    fn only_the_first_match_may_exceed_the_allowance() {
+        for characters in 0..80 {
+            let listed = page(
+                Allowance {
+                    characters,
+                    ..UNLIMITED
+                },
+                0,
+            );
+            assert!(listed.text.len() <= characters || (listed.matches.len() == 1 && !listed.fits));
+            assert_eq!(listed.fits, listed.matches.len() == 5);
+        }
     }
 }

@@ -6,16 +6,17 @@ mod inspection;
 mod listing;
 mod page;
 mod rows;
-mod spill;
 mod summary;
 pub mod words;
 
-pub use baseline::pi_grep_size;
-pub use files::{ListedFile, file_list};
-pub use inspection::inspection_report;
+pub use baseline::baseline_size;
+pub use files::{ListedFile, files_wanted, glob_reply};
+pub use inspection::inspect_reply;
 pub use listing::Surrounding;
 pub use page::{Extras, first_page, match_page, summary_page};
-pub use spill::{remove_spills, spill_directory};
+
+use crate::error::describe;
+use crate::spill;
 
 /// No text is longer.
 const MAX_TEXT_BYTES: usize = 16 << 10;
@@ -38,6 +39,35 @@ fn assemble<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 /// The caller's own lines, which may take only a small part of the text.
-fn caller_notes(notes: &Option<Vec<String>>) -> String {
-    words::shortened(&notes.as_deref().unwrap_or_default().join("\n"), 500).into_owned()
+fn caller_notes(notes: &[String]) -> String {
+    words::shortened(&notes.join("\n"), 500).into_owned()
+}
+
+/// Spills `rows`, which are `written` of `total`. Returns the file's path, and the line that tells the model.
+fn spill_rows(
+    rows: impl Iterator<Item: std::fmt::Display>,
+    shown: usize,
+    written: usize,
+    total: usize,
+) -> (Option<String>, String) {
+    match spill::write(rows) {
+        Ok(path) => {
+            let held = if written == total {
+                "all are".to_owned()
+            } else {
+                format!("the first {written} are")
+            };
+            let line = format!("Shown {shown} of {total}; {held} in {path}");
+            (Some(path), line)
+        }
+        Err(error) => {
+            let cause = describe(&error);
+            (
+                None,
+                format!(
+                    "Shown {shown} of {total}; the rest could not be saved to a file: {cause}."
+                ),
+            )
+        }
+    }
 }

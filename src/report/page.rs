@@ -2,12 +2,13 @@
 
 use super::listing::{Allowance, Listed, Lister, Surrounding};
 use super::words::{self, counted};
-use super::{MAX_TEXT_BYTES, assemble, caller_notes, spill, summary};
+use super::{MAX_TEXT_BYTES, assemble, caller_notes, spill_rows, summary};
 use crate::api::{Definition, Mode, Page, Reinterpretation};
 use crate::control::Control;
 use crate::error::Result;
+use crate::matches::{FileMatches, Partial};
 use crate::request::View;
-use crate::snapshot::{Cursor, FileMatches, Listing, Partial, Snapshot};
+use crate::snapshot::{Cursor, Selection, Snapshot};
 use crate::text::utf16_len;
 
 /// Set aside for the lines that are written last: what the page shows, and how to go on.
@@ -25,16 +26,16 @@ pub struct Extras {
     pub remarks: Vec<String>,
     pub definitions: Vec<Definition>,
     pub surroundings: Vec<Surrounding>,
-    pub caller_notes: Option<Vec<String>>,
+    pub caller_notes: Vec<String>,
 }
 
 impl Extras {
     pub fn wants_definitions(snapshot: &Snapshot) -> bool {
-        snapshot.matches.total >= LONG_PAGE || snapshot.origin.options.mode == Some(Mode::Summary)
+        snapshot.matches.total >= LONG_PAGE || snapshot.origin.request.mode == Mode::Summary
     }
 }
 
-struct Writer<'a> {
+struct PageWriter<'a> {
     snapshot: &'a Snapshot,
     extras: &'a Extras,
     view: View,
@@ -44,18 +45,18 @@ struct Writer<'a> {
 }
 
 pub fn first_page(snapshot: &Snapshot, extras: &Extras, control: &Control) -> Result<Page> {
-    let origin = &snapshot.origin;
-    let writer = Writer::new(snapshot, extras, origin.view, true, control);
-    let everything = Listing {
+    let request = &snapshot.origin.request;
+    let writer = PageWriter::new(snapshot, extras, request.view, true, control);
+    let everything = Selection {
         paths: Vec::new(),
-        view: origin.view,
+        view: request.view,
     };
-    let mode = origin.options.mode.unwrap_or_default();
+    let mode = request.mode;
     let is_paged = mode == Mode::Matches
-        || origin.view.limit.is_some()
-        || origin.view.raw
-        || origin.view.concise;
-    let spills = origin.options.spill == Some(true);
+        || request.view.limit.is_some()
+        || request.view.raw
+        || request.view.concise;
+    let spills = request.spill;
     if snapshot.matches.total == 0 {
         return Ok(writer.finish(Listed::default(), Mode::Matches, "", []));
     }
@@ -82,24 +83,24 @@ pub fn summary_page(
     extras: &Extras,
     control: &Control,
 ) -> Result<Page> {
-    Writer::new(snapshot, extras, view, false, control).summary(files_shown, false)
+    PageWriter::new(snapshot, extras, view, false, control).summary(files_shown, false)
 }
 
 pub fn match_page(
     snapshot: &Snapshot,
-    listing: Listing,
+    selection: Selection,
     shown: usize,
     extras: &Extras,
     control: &Control,
 ) -> Result<Page> {
-    let writer = Writer::new(snapshot, extras, listing.view, false, control);
+    let writer = PageWriter::new(snapshot, extras, selection.view, false, control);
     let listed = writer
         .lister(writer.page_allowance(), &[])
-        .list(listing.files(snapshot), shown);
-    writer.matches(listed, listing, Some(shown), false)
+        .list(selection.files(snapshot), shown);
+    writer.matches(listed, selection, Some(shown), false)
 }
 
-impl<'a> Writer<'a> {
+impl<'a> PageWriter<'a> {
     fn new(
         snapshot: &'a Snapshot,
         extras: &'a Extras,
@@ -117,7 +118,7 @@ impl<'a> Writer<'a> {
             _ => String::new(),
         };
         let problems = if is_first {
-            words::problems(&snapshot.tally)
+            words::problems(&snapshot.stats)
         } else {
             String::new()
         };
@@ -168,7 +169,7 @@ impl<'a> Writer<'a> {
 
     fn budgeted_allowance(&self) -> Allowance {
         let spent = utf16_len(self.statement().as_bytes()) + utf16_len(self.preamble.as_bytes());
-        let characters = (4 * self.snapshot.origin.token_budget)
+        let characters = (4 * self.snapshot.origin.request.token_budget)
             .saturating_sub(spent + self.totals().len() + CURSOR_CHARACTERS);
         Allowance {
             matches: self.snapshot.matches.kept,
@@ -208,18 +209,18 @@ impl<'a> Writer<'a> {
     }
 
     fn totals(&self) -> String {
-        let (matches, tally) = (&self.snapshot.matches, &self.snapshot.tally);
+        let (matches, stats) = (&self.snapshot.matches, &self.snapshot.stats);
         let totals = format!(
             "{} in {}",
             counted(matches.total, "match"),
-            counted(matches.files.len(), "file")
+            counted(matches.total_files, "file")
         );
         match matches.partial {
             _ if matches.total == 0 => {
                 format!(
                     "No matches in {}{}",
-                    counted(tally.searched, "file"),
-                    words::skipped(tally.skipped)
+                    counted(stats.searched, "file"),
+                    words::skipped(stats.skipped)
                 )
             }
             Some(Partial::StoppedEarly) => format!("At least {totals} (stopped early)"),
@@ -264,11 +265,11 @@ impl<'a> Writer<'a> {
     fn matches(
         &self,
         listed: Listed,
-        listing: Listing,
+        selection: Selection,
         shown: Option<usize>,
         spills: bool,
     ) -> Result<Page> {
-        let files: Vec<_> = listing.files(self.snapshot).collect();
+        let files: Vec<_> = selection.files(self.snapshot).collect();
         let (kept, count) = files.iter().fold((0, 0), |(kept, count), file| {
             (kept + file.kept, count + file.count)
         });
@@ -278,14 +279,14 @@ impl<'a> Writer<'a> {
         );
         let has_more = last < kept;
         let is_whole = first == 1 && last == count;
-        let scope = match (listing.paths.is_empty(), words::line_range(first, last)) {
+        let scope = match (selection.paths.is_empty(), words::line_range(first, last)) {
             _ if listed.matches.is_empty() => ". No more to list".to_owned(),
             (true, _) if is_whole => String::new(),
             (true, range) => format!("; showing {range}"),
             (false, _) if is_whole => format!("; showing the {count} in the selection"),
             (false, range) => format!("; showing {range} of the {count} in the selection"),
         };
-        let unkept = if listing.paths.is_empty() || has_more {
+        let unkept = if selection.paths.is_empty() || has_more {
             String::new()
         } else {
             self.search_for_unkept(&files)
@@ -294,7 +295,7 @@ impl<'a> Writer<'a> {
         let cursor = (has_more || shown.is_none())
             .then(|| {
                 Cursor::Matches {
-                    listing,
+                    selection,
                     shown: last,
                 }
                 .name(self.snapshot)
@@ -370,7 +371,7 @@ impl<'a> Writer<'a> {
                 )
             })
         });
-        spill::spill(rows, shown, matches.kept, matches.total)
+        spill_rows(rows, shown, matches.kept, matches.total)
     }
 
     fn finish<const N: usize>(
@@ -382,7 +383,7 @@ impl<'a> Writer<'a> {
     ) -> Page {
         let Snapshot {
             matches,
-            tally,
+            stats,
             origin,
             ..
         } = self.snapshot;
@@ -400,7 +401,7 @@ impl<'a> Writer<'a> {
             },
             mode,
             total_matches: matches.total,
-            total_files: matches.files.len(),
+            total_files: matches.total_files,
             complete: matches.partial.is_none(),
             partial_reason: matches.partial.map(|partial| match partial {
                 Partial::StoppedEarly => "SEARCH_STOPPED_EARLY",
@@ -410,10 +411,10 @@ impl<'a> Writer<'a> {
             files: listed.files,
             matches: listed.matches,
             context: (self.view.raw && self.view.context > 0).then_some(listed.context),
-            files_searched: tally.searched,
+            files_searched: stats.searched,
             searched_paths: origin.searched_paths.clone(),
-            skipped: tally.skipped,
-            unread: (!tally.problems.is_empty()).then(|| tally.problems.keys().cloned().collect()),
+            skipped: stats.skipped,
+            unread: (!stats.problems.is_empty()).then(|| stats.problems.keys().cloned().collect()),
             occurrence_ranges_omitted: listed.ranges_omitted,
             occurrence_matches_truncated: listed.matches_truncated,
             source_unverified_file_count: listed.unverified.len(),

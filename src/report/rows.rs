@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use crate::api::{Match, Occurrence};
-use crate::snapshot::Line;
-use crate::snapshot::line::Width;
+use crate::matches::Line;
+use crate::matches::line::Width;
 
 pub const LINE_WIDTH: Width = Width::Characters(500);
 

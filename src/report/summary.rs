@@ -3,8 +3,8 @@
 use super::listing::{Allowance, Listed};
 use super::{rows, words};
 use crate::api::FileCount;
+use crate::matches::line::Width;
 use crate::snapshot::Snapshot;
-use crate::snapshot::line::Width;
 use crate::text::utf16_len;
 
 const FILES: usize = 30;

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use crate::api::{Skipped, SymbolRange};
-use crate::snapshot::Matches;
-use crate::tree::Tally;
+use crate::files::WalkStats;
+use crate::matches::Matches;
 
 pub fn counted(count: usize, noun: &str) -> String {
     let ending = match count {
@@ -50,17 +50,17 @@ pub fn some_of(items: impl IntoIterator<Item = String>, total: usize) -> String 
 }
 
 /// Names what should have been read and could not be.
-pub fn problems(tally: &Tally) -> String {
-    if tally.problems.is_empty() {
+pub fn problems(stats: &WalkStats) -> String {
+    if stats.problems.is_empty() {
         return String::new();
     }
-    let named = tally
+    let named = stats
         .problems
         .iter()
         .map(|(name, cause)| format!("{} ({cause})", path(&shortened(name, 120))));
     format!(
         "Could not read {}.",
-        some_of(named, tally.skipped.unreadable + tally.skipped.too_large)
+        some_of(named, stats.skipped.unreadable + stats.skipped.too_large)
     )
 }
 

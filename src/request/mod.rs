@@ -1,12 +1,50 @@
-//! From options as they were sent to values that the rest of the engine can trust.
+//! From options as they were sent to values that the rest of the engine can trust. No other module
+//! reads the raw options.
 
-mod bounds;
-mod filter;
-mod globs;
+mod cursor;
+mod glob;
+mod inspect;
 pub mod numbers;
-mod query;
-mod types;
+mod search;
+mod view;
 
-pub use bounds::{Bounds, Root, expand_home, is_version_control};
-pub use filter::Filter;
-pub use query::{Caching, MAX_KEPT_LINES, Query, Retention, View, listed_paths, resolve_roots};
+use std::path::PathBuf;
+
+pub use cursor::CursorRequest;
+pub use glob::GlobRequest;
+pub use inspect::{Focus, InspectRequest, Targets};
+pub use search::SearchRequest;
+pub use view::View;
+
+use crate::api::CacheMode;
+use crate::cache::CachePolicy;
+use crate::error::Result;
+use crate::scope::AllowedRoots;
+use crate::spill;
+
+fn allowed_roots(
+    cwd: Option<String>,
+    extra_roots: Option<Vec<String>>,
+    hint: Option<String>,
+) -> Result<AllowedRoots> {
+    let extra_roots = extra_roots.into_iter().flatten().map(PathBuf::from);
+    AllowedRoots::new(cwd.as_deref(), extra_roots.chain(spill::directory()), hint)
+}
+
+fn cache_policy(mode: Option<CacheMode>, max_bytes: Option<f64>) -> Result<CachePolicy> {
+    let max_bytes = numbers::whole_or("cacheMaxBytes", max_bytes, 0, 256 << 20)?;
+    Ok(CachePolicy {
+        mode: mode.unwrap_or_default(),
+        max_bytes,
+    })
+}
+
+fn listed_paths(path: Option<String>, paths: Option<Vec<String>>) -> Vec<String> {
+    path.into_iter()
+        .chain(paths.into_iter().flatten())
+        .collect()
+}
+
+fn is_set(flag: Option<bool>) -> bool {
+    flag == Some(true)
+}

@@ -1,19 +1,23 @@
 //! Gathering files' matches in any order, while keeping just the first lines in path order.
 
+use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 use rayon::slice::ParallelSliceMut;
 
-use crate::request::{MAX_KEPT_LINES, Retention};
-use crate::snapshot::line::Width;
-use crate::snapshot::{FileMatches, Line, Matches, Partial};
+use crate::matches::line::Width;
+use crate::matches::{FileMatches, Line, MAX_KEPT_LINES, Matches, Partial, Retention};
+
+/// Past this many files that keep only a sample, the later ones are only counted.
+const MAX_SAMPLED_FILES: usize = if cfg!(test) { 8 } else { 150_000 };
+const SAMPLE_BYTES: usize = 500;
 
 /// Admits lines up to the caps. Once it turns one down it turns down the rest, so that what is kept
 /// is always an unbroken start.
 #[derive(Clone, Copy, Default)]
-pub struct Room {
+pub struct Quota {
     max_lines: usize,
     max_bytes: usize,
     lines: usize,
@@ -21,8 +25,8 @@ pub struct Room {
     is_closed: bool,
 }
 
-impl Room {
-    fn new(max_lines: usize, max_bytes: usize) -> Self {
+impl Quota {
+    pub fn new(max_lines: usize, max_bytes: usize) -> Self {
         Self {
             max_lines,
             max_bytes,
@@ -30,6 +34,7 @@ impl Room {
         }
     }
 
+    /// The same caps, with nothing taken.
     pub fn renewed(self) -> Self {
         Self::new(self.max_lines, self.max_bytes)
     }
@@ -38,7 +43,8 @@ impl Room {
         self.is_closed |=
             self.lines == self.max_lines || self.bytes + line.bytes() > self.max_bytes;
         if !self.is_closed {
-            (self.lines, self.bytes) = (self.lines + 1, self.bytes + line.bytes());
+            self.lines += 1;
+            self.bytes += line.bytes();
         }
         !self.is_closed
     }
@@ -47,32 +53,35 @@ impl Room {
         self.is_closed = true;
     }
 
-    pub fn is_closed(&self) -> bool {
+    pub fn is_closed(self) -> bool {
         self.is_closed
     }
 }
 
 pub struct Collector {
-    retention: Option<Retention>,
+    max_bytes: usize,
     total: AtomicUsize,
-    state: Mutex<State>,
+    gathered: Mutex<Gathered>,
 }
 
+/// Both heaps have the last file in path order on top, which is the first to give way.
 #[derive(Default)]
-struct State {
-    files: Vec<FileMatches>,
-    /// The files that hold lines, the last in path order on top, as path, place in `files` and bytes.
-    holders: BinaryHeap<(String, usize, usize)>,
+struct Gathered {
+    with_lines: BinaryHeap<ByPath>,
+    with_sample: BinaryHeap<ByPath>,
+    /// What `with_lines` holds.
     lines: usize,
     bytes: usize,
+    files: usize,
 }
 
 impl Collector {
     pub fn new(retention: Option<Retention>) -> Self {
+        let max_bytes = retention.map_or(0, |retention| retention.max_bytes);
         Self {
-            retention,
+            max_bytes,
             total: AtomicUsize::new(0),
-            state: Mutex::default(),
+            gathered: Mutex::default(),
         }
     }
 
@@ -80,92 +89,198 @@ impl Collector {
         self.total.load(Relaxed)
     }
 
-    /// None for a file that sorts after enough lines to fill the caps.
-    pub fn room_for(&self, path: impl FnOnce() -> String) -> Room {
-        let max_bytes = self.max_bytes();
-        let state = self.state.lock();
-        let is_full = state.lines >= MAX_KEPT_LINES || state.bytes > max_bytes;
-        let is_past = is_full
-            && state
-                .holders
+    /// It admits no line of a file that sorts after enough lines to fill the caps.
+    pub fn quota_for(&self, path: impl FnOnce() -> String) -> Quota {
+        let gathered = self.gathered.lock();
+        let is_past_caps = self.fills_caps(gathered.lines, gathered.bytes)
+            && gathered
+                .with_lines
                 .peek()
-                .is_some_and(|(last, ..)| *last < path());
-        Room::new(if is_past { 0 } else { MAX_KEPT_LINES }, max_bytes)
+                .is_some_and(|last| last.file.path < path());
+        Quota::new(
+            if is_past_caps { 0 } else { MAX_KEPT_LINES },
+            self.max_bytes,
+        )
     }
 
     pub fn add(&self, file: FileMatches) {
         self.total.fetch_add(file.count, Relaxed);
-        let (holder, bytes) = (
-            file.path.clone(),
-            file.lines.iter().map(Line::bytes).sum::<usize>(),
-        );
-        let state = &mut *self.state.lock();
-        (state.lines, state.bytes) = (state.lines + file.kept, state.bytes + bytes);
-        state.holders.push((holder, state.files.len(), bytes));
-        state.files.push(file);
-        while let Some(&(_, last, last_bytes)) = state.holders.peek() {
-            let last = &mut state.files[last];
-            let (lines, bytes) = (state.lines - last.kept, state.bytes - last_bytes);
-            if lines < MAX_KEPT_LINES && bytes <= self.max_bytes() {
-                break;
+        let bytes = file.lines.iter().map(Line::bytes).sum();
+        let gathered = &mut *self.gathered.lock();
+        gathered.files += 1;
+        gathered.lines += file.kept;
+        gathered.bytes += bytes;
+        gathered.with_lines.push(ByPath {
+            file: Box::new(file),
+            bytes,
+        });
+        while let Some(last) = gathered.with_lines.peek()
+            && self.fills_caps(gathered.lines - last.file.kept, gathered.bytes - last.bytes)
+            && let Some(mut last) = gathered.with_lines.pop()
+        {
+            gathered.lines -= last.file.kept;
+            gathered.bytes -= last.bytes;
+            keep_first(&mut last.file, 0);
+            gathered.with_sample.push(last);
+            if gathered.with_sample.len() > MAX_SAMPLED_FILES {
+                gathered.with_sample.pop();
             }
-            self.cut(last, 0);
-            (state.lines, state.bytes) = (lines, bytes);
-            state.holders.pop();
         }
     }
 
+    /// Numbers the matches in path order, and applies the caps and `stop_after` exactly.
     pub fn finish(self, stop_after: usize) -> Matches {
-        let mut files = std::mem::take(&mut self.state.lock().files);
-        files.par_sort_unstable_by(|left, right| {
-            (&left.path, &left.real).cmp(&(&right.path, &right.real))
-        });
-        let mut room = Room::new(MAX_KEPT_LINES, self.max_bytes());
-        let mut total = 0;
-        files.retain_mut(|file| {
-            file.first_index = total + 1;
-            file.count = file.count.min(stop_after - total);
-            total += file.count;
-            let kept = file.lines[..file.kept.min(file.count)]
-                .iter()
-                .take_while(|line| room.take(line))
-                .count();
-            if kept < file.count {
-                room.close();
+        let Gathered {
+            with_lines,
+            with_sample,
+            files: gathered_files,
+            ..
+        } = self.gathered.into_inner();
+        let mut sorted = with_lines.into_vec();
+        sorted.extend(with_sample);
+        sorted.par_sort_unstable();
+
+        let mut quota = Quota::new(MAX_KEPT_LINES, self.max_bytes);
+        let mut files = Vec::with_capacity(sorted.len());
+        let mut numbered = 0;
+        for ByPath { mut file, .. } in sorted {
+            if numbered == stop_after {
+                break;
             }
-            self.cut(file, kept);
-            file.count > 0
-        });
-        let partial = match room.lines {
+            file.first_index = numbered + 1;
+            file.count = file.count.min(stop_after - numbered);
+            numbered += file.count;
+            let lines = &file.lines[..file.kept.min(file.count)];
+            let kept = lines.iter().take_while(|line| quota.take(line)).count();
+            if kept < file.count {
+                quota.close();
+            }
+            keep_first(&mut file, kept);
+            files.push(*file);
+        }
+        let total = self.total.into_inner().min(stop_after);
+        let partial = match quota.lines {
             _ if total == stop_after => Some(Partial::StoppedEarly),
             kept if kept == total => None,
             MAX_KEPT_LINES => Some(Partial::TooManyLines),
             _ => Some(Partial::TooManyBytes),
         };
+        let total_files = if total == stop_after {
+            files.len()
+        } else {
+            gathered_files
+        };
         Matches {
             files,
+            total_files,
             total,
-            kept: room.lines,
+            kept: quota.lines,
             partial,
         }
     }
 
-    fn max_bytes(&self) -> usize {
-        self.retention.map_or(0, |retention| retention.max_bytes)
+    fn fills_caps(&self, lines: usize, bytes: usize) -> bool {
+        lines >= MAX_KEPT_LINES || bytes > self.max_bytes
+    }
+}
+
+/// Keeps a file's first `kept` lines or, with none, a short sample.
+fn keep_first(file: &mut FileMatches, kept: usize) {
+    file.kept = kept;
+    file.lines.truncate(kept.max(1));
+    file.lines.shrink_to_fit();
+    if let Some(sample) = file
+        .lines
+        .first_mut()
+        .filter(|sample| kept == 0 && sample.bytes() > SAMPLE_BYTES)
+    {
+        *sample = sample.clipped(Width::Bytes(SAMPLE_BYTES));
+    }
+}
+
+struct ByPath {
+    file: Box<FileMatches>,
+    /// What its lines took when it was added.
+    bytes: usize,
+}
+
+impl Ord for ByPath {
+    fn cmp(&self, other: &Self) -> Ordering {
+        // Two names that are not UTF-8 may be shown alike.
+        (&self.file.path, &self.file.real).cmp(&(&other.file.path, &other.file.real))
+    }
+}
+
+impl PartialOrd for ByPath {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for ByPath {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for ByPath {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each file has three lines of four bytes.
+    fn collect(
+        names: impl IntoIterator<Item = char>,
+        max_bytes: usize,
+        stop_after: usize,
+    ) -> Matches {
+        let collector = Collector::new(Some(Retention {
+            max_bytes,
+            max_line_bytes: 80,
+            whole_line_bytes: 80,
+        }));
+        for name in names {
+            collector.add(FileMatches::example(&name.to_string(), 3));
+        }
+        collector.finish(stop_after)
     }
 
-    /// Keeps a file's first `kept` lines or, with none, a short sample.
-    fn cut(&self, file: &mut FileMatches, kept: usize) {
-        const SAMPLE_BYTES: usize = 500;
-        file.kept = kept;
-        file.lines.truncate(kept.max(1));
-        file.lines.shrink_to_fit();
-        if let Some(sample) = file
-            .lines
-            .first_mut()
-            .filter(|sample| kept == 0 && sample.bytes() > SAMPLE_BYTES)
-        {
-            *sample = sample.clipped(Width::Bytes(SAMPLE_BYTES));
+    fn layout(matches: &Matches) -> Vec<(&str, usize, usize)> {
+        matches
+            .files
+            .iter()
+            .map(|file| (file.path.as_str(), file.first_index, file.kept))
+            .collect()
+    }
+
+    #[test]
+    fn the_first_lines_in_path_order_are_kept_whatever_the_order_of_arrival() {
+        for order in ["abc", "cba", "bca"] {
+            let matches = collect(order.chars(), 4 * 4, usize::MAX);
+            assert_eq!(layout(&matches), [("a", 1, 3), ("b", 4, 1), ("c", 7, 0)]);
+            assert_eq!(
+                (matches.total, matches.kept, matches.partial),
+                (9, 4, Some(Partial::TooManyBytes))
+            );
         }
+    }
+
+    #[test]
+    fn stopping_early_cuts_the_last_file() {
+        let matches = collect("cab".chars(), 1000, 4);
+        assert_eq!(layout(&matches), [("a", 1, 3), ("b", 4, 1)]);
+        assert_eq!((matches.total, matches.total_files), (4, 2));
+    }
+
+    #[test]
+    fn past_the_limit_files_are_only_counted() {
+        let matches = collect(('a'..='z').rev(), 4, usize::MAX);
+        assert_eq!(layout(&matches).last(), Some(&("i", 25, 0)));
+        assert_eq!(
+            (matches.files.len(), matches.total_files, matches.total),
+            (1 + MAX_SAMPLED_FILES, 26, 78)
+        );
+        assert!(matches.locate(27).is_some() && matches.locate(28).is_none());
     }
 }

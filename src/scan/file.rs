@@ -3,58 +3,42 @@
 use std::fs::File;
 use std::io;
 
-use smallvec::SmallVec;
-
 use super::Scan;
 use super::hits::FileHits;
 use super::reader::{MAX_HELD_BYTES, Reader, too_large_to_hold};
-use super::recall::{self, KnownFile, Signing};
 use super::spans::Span;
-use crate::signature::{Block, Content};
-use crate::snapshot::{MAX_SOURCE_BYTES, Revision};
+use crate::cache::freshness::{Validity, is_settled};
+use crate::cache::{Blocks, CachedFile, IndexShare, PartialRead};
+use crate::files::{FileEntry, Outcome};
+use crate::matches::{MAX_SOURCE_BYTES, Revision};
+use crate::platform::{self, Stamp};
 use crate::text;
-use crate::tree::{Found, Outcome, Stamp, platform};
-
-/// A stamp, and whether the file had settled when the scan began.
-#[derive(Clone, Copy)]
-struct Stamped {
-    stamp: Stamp,
-    is_settled: bool,
-}
 
 impl Scan<'_> {
-    pub(super) fn read_file(&self, found: &Found, signing: Signing) -> io::Result<Outcome> {
-        let file = found.open()?;
+    pub(super) fn read_whole(&self, entry: &FileEntry, share: IndexShare) -> io::Result<Outcome> {
+        let file = entry.open()?;
         // A stamp costs a system call, so most files never have one taken. One that is to be
         // remembered needs it before any byte is read.
-        let early = signing.is_due().then(|| self.stamp(&file)).transpose()?;
-        let to_sign = early
-            .filter(|early| can_remember(found, &file, early))
-            .map(|early| early.stamp);
+        let mut stamp = if share.is_due() {
+            Some(platform::stamp(&file)?)
+        } else {
+            None
+        };
+        let to_remember = stamp.and_then(|stamp| self.validity(entry, &file, &stamp));
 
         let mut reader = Reader::new(&file, self.control);
-        let is_whole = reader.read_head(found.disk.is_some_and(|disk| disk.is_local))?;
-        if !found.is_named() && text::is_binary(reader.bytes()) {
-            to_sign.inspect(|stamp| recall::remember(found, stamp, Content::Binary));
+        let is_whole = reader.read_head(entry.disk.is_some_and(|disk| disk.is_local))?;
+        if !entry.is_named() && text::is_binary(reader.bytes()) {
+            if let Some((cached, validity)) = to_remember {
+                cached.remember_binary(validity);
+            }
             return Ok(Outcome::Binary);
         }
-        let mut stamped = early;
         if !is_whole {
-            let Stamped { stamp, is_settled } =
-                *stamped.insert(early.map_or_else(|| self.stamp(&file), Ok)?);
-            let spans_lines = || {
-                self.active()
-                    .any(|(_, hunt)| hunt.sought.pattern.spans_lines)
-            };
-            // A later reading of the pattern must not cost the first one a file that is too large to hold.
-            let may_stream =
-                stamp.size > MAX_HELD_BYTES as u64 && !self.hunts[0].sought.pattern.spans_lines;
-            let must_hold = text::is_utf16(reader.bytes())
-                || (spans_lines() && !may_stream)
-                || (!is_settled && stamp.size <= MAX_SOURCE_BYTES);
-            if !must_hold {
-                self.stream(found, &file, reader, Stamped { stamp, is_settled }, signing)?;
-                return if spans_lines() {
+            let stamp = stamp_once(&mut stamp, &file)?;
+            if !self.must_hold(reader.bytes(), &stamp) {
+                self.stream(entry, &file, reader, &stamp, share)?;
+                return if self.spans_lines() {
                     Err(too_large_to_hold())
                 } else {
                     Ok(Outcome::Read)
@@ -65,121 +49,126 @@ impl Scan<'_> {
 
         let bytes = reader.bytes();
         let mut hits = FileHits::default();
-        self.search(found, &text::decode(bytes)?, true, &mut hits);
-        if let Some((stamp, session)) = to_sign.zip(self.session).filter(|_| !text::is_utf16(bytes))
-        {
-            let mut blocks = SmallVec::new();
-            session.signatures().sign(bytes, true, &mut blocks);
-            remember_text(found, &stamp, blocks);
+        self.search(entry, &text::decode(bytes)?, true, &mut hits);
+        if let Some((cached, validity)) = to_remember.filter(|_| !text::is_utf16(bytes)) {
+            let mut blocks = Blocks::new();
+            cached.session.signatures().index(bytes, true, &mut blocks);
+            cached.remember_text(validity, blocks, stamp_once(&mut stamp, &file)?.size);
         }
         if !hits.is_empty() {
-            let Stamped { stamp, is_settled } = stamped.map_or_else(|| self.stamp(&file), Ok)?;
-            self.collect(
-                found,
-                hits,
-                Revision::new(&stamp, (!is_settled).then_some(bytes)),
-            );
+            let stamp = stamp_once(&mut stamp, &file)?;
+            let fresh_bytes = (!is_settled(&stamp, self.began)).then_some(bytes);
+            self.collect(entry, hits, Revision::new(&stamp, fresh_bytes));
         }
         Ok(Outcome::Read)
+    }
+
+    /// Whether a file that begins with `head` has to be in memory all at once.
+    fn must_hold(&self, head: &[u8], stamp: &Stamp) -> bool {
+        // A later pattern must not cost the first one a file that is too large to hold.
+        let may_stream =
+            stamp.size > MAX_HELD_BYTES as u64 && !self.runs[0].spec.pattern.spans_lines;
+        // The revision of a fresh file is a hash of all its bytes.
+        let needs_hash = !is_settled(stamp, self.began) && stamp.size <= MAX_SOURCE_BYTES;
+        text::is_utf16(head) || (self.spans_lines() && !may_stream) || needs_hash
+    }
+
+    fn spans_lines(&self) -> bool {
+        self.active().any(|(_, run)| run.spec.pattern.spans_lines)
     }
 
     /// Searches a file that is longer than the head in `reader`, without holding all of it.
     fn stream(
         &self,
-        found: &Found,
+        entry: &FileEntry,
         file: &File,
         reader: Reader,
-        stamped: Stamped,
-        signing: Signing,
+        stamp: &Stamp,
+        share: IndexShare,
     ) -> io::Result<()> {
-        let stamp = stamped.stamp;
-        let reach = Some(signing.reach(stamp.size))
-            .filter(|&reach| reach > 0 && can_remember(found, file, &stamped));
+        let index_end = share.end(stamp.size);
+        let to_remember = if index_end > 0 {
+            self.validity(entry, file, stamp)
+        } else {
+            None
+        };
         let mut hits = FileHits::default();
-        let (mut offset, mut lines) = (0, 0);
-        if reach.is_none() {
-            offset = memchr::memrchr(b'\n', reader.bytes()).map_or(0, |newline| newline + 1);
-            let head = &reader.bytes()[..offset];
-            self.search(
-                found,
-                head.strip_prefix(text::UTF8_BOM).unwrap_or(head),
-                false,
-                &mut hits,
-            );
-            lines = text::count_newlines(head);
-        }
         // Files that the kernel makes up as they are read claim to be empty.
         let end = if stamp.size < reader.bytes().len() as u64 {
             u64::MAX
         } else {
             stamp.size
         };
+        let spans = if to_remember.is_some() {
+            // The head is read again, so that its blocks are indexed along with the others.
+            Span::cover(0..end, 0, index_end)
+        } else {
+            let whole_lines =
+                memchr::memrchr(b'\n', reader.bytes()).map_or(0, |newline| newline + 1);
+            let head = &reader.bytes()[..whole_lines];
+            self.search(entry, text::without_bom(head), false, &mut hits);
+            Span::cover(whole_lines as u64..end, text::count_newlines(head), 0)
+        };
         drop(reader);
-        let spans = Span::cover(offset as u64..end, lines, reach.unwrap_or(0));
-        let blocks = self.search_spans(found, file, &spans, &mut hits)?;
-        if reach.is_some() {
-            remember_text(found, &stamp, blocks);
+        let blocks = self.search_spans(entry, file, &spans, &mut hits)?;
+        if let Some((cached, validity)) = to_remember {
+            cached.remember_text(validity, blocks, stamp.size);
         }
-        self.collect(found, hits, Revision::new(&stamp, None));
+        self.collect(entry, hits, Revision::new(stamp, None));
         Ok(())
     }
 
-    pub(super) fn read_spans(&self, found: &Found, known: KnownFile) -> io::Result<Outcome> {
-        let KnownFile {
-            stamp: remembered,
-            candidates: mut spans,
-            unsigned,
-            signing,
-        } = known;
-        let file = found.open()?;
-        if let Some((offset, lines)) = unsigned {
-            let before = self.stamp(&file)?;
-            let is_signing = signing.has_begun() && can_remember(found, &file, &before);
-            let reach = if is_signing {
-                signing.reach(before.stamp.size)
-            } else {
-                0
-            };
-            spans.extend(Span::cover(offset..before.stamp.size, lines, reach));
+    pub(super) fn read_part(
+        &self,
+        entry: &FileEntry,
+        cached: &CachedFile,
+        part: PartialRead,
+    ) -> io::Result<Outcome> {
+        let file = entry.open()?;
+        let mut spans = Span::of_blocks(part.candidates);
+        if let Some((offset, lines)) = part.unindexed {
+            let before = platform::stamp(&file)?;
+            let index_end = Some(part.share.end(before.size))
+                .filter(|&end| end > 0 && self.validity(entry, &file, &before).is_some());
+            spans.extend(Span::cover(
+                offset..before.size,
+                lines,
+                index_end.unwrap_or(0),
+            ));
         }
         let mut hits = FileHits::default();
-        let blocks = self.search_spans(found, &file, &spans, &mut hits)?;
+        let blocks = self.search_spans(entry, &file, &spans, &mut hits)?;
 
-        // The offsets and line numbers came from memory, so they hold only if nothing has changed.
         let stamp = platform::stamp(&file)?;
-        if stamp.digest() != remembered {
-            recall::forget(found);
-            return self.read_file(found, Signing::default());
+        if !part.validity.has_stamp(&stamp) {
+            cached.forget();
+            return self.read_whole(entry, IndexShare::default());
         }
-        if let Some((offset, _)) = unsigned {
-            recall::remember_more(found, &stamp, offset, blocks);
+        if let Some((offset, _)) = part.unindexed {
+            cached.remember_more(part.validity, offset, blocks, stamp.size);
         }
-        self.collect(found, hits, Revision::new(&stamp, None));
+        self.collect(entry, hits, Revision::new(&stamp, None));
         Ok(Outcome::Read)
     }
 
-    fn stamp(&self, file: &File) -> io::Result<Stamped> {
-        let stamp = platform::stamp(file)?;
-        Ok(Stamped {
-            stamp,
-            is_settled: stamp.was_settled_at(self.began),
-        })
+    /// Where, and on what terms, what is about to be read may be remembered.
+    fn validity<'e>(
+        &self,
+        entry: &FileEntry<'e>,
+        file: &File,
+        stamp: &Stamp,
+    ) -> Option<(CachedFile<'e>, Validity)> {
+        let cached = entry.cached?;
+        Some((
+            cached,
+            Validity::of_file(file, stamp, self.began, cached.location)?,
+        ))
     }
 }
 
-/// Whether any later change to the file is certain to show in its stamp.
-fn can_remember(found: &Found, file: &File, Stamped { stamp, is_settled }: &Stamped) -> bool {
-    let is_local = || match found.disk {
-        Some(disk) if disk.device == stamp.device => disk.is_local,
-        _ => platform::is_local_disk(file),
-    };
-    *is_settled && is_local() && !platform::has_dirty_pages(file)
-}
-
-fn remember_text(found: &Found, stamp: &Stamp, mut blocks: SmallVec<[Block; 1]>) {
-    blocks.shrink_to_fit();
-    let is_whole = Block::total_bytes(&blocks) == stamp.size;
-    if is_whole || !blocks.is_empty() {
-        recall::remember(found, stamp, Content::Text { blocks, is_whole });
+fn stamp_once(stamp: &mut Option<Stamp>, file: &File) -> io::Result<Stamp> {
+    match *stamp {
+        Some(stamp) => Ok(stamp),
+        None => Ok(*stamp.insert(platform::stamp(file)?)),
     }
 }

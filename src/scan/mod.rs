@@ -1,4 +1,4 @@
-//! Reading and matching the files that a walk finds.
+//! Reading and matching the files that a source selects.
 //!
 //! A scan runs several patterns over one read of each file, so that trying a repair costs no second walk.
 
@@ -6,110 +6,119 @@ mod collector;
 mod file;
 mod hits;
 mod reader;
-mod recall;
+mod sink;
 mod spans;
 
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::SystemTime;
 
+use crate::cache::{self, BlockFilter, IndexShare, Lookup, Session, Signature};
 use crate::control::Control;
+use crate::files::{FileEntry, Outcome, Visitor};
+use crate::matches::{Matches, Retention};
 use crate::pattern::Pattern;
-use crate::request::Retention;
-use crate::signature::{Sieve, Signature};
-use crate::snapshot::Matches;
-use crate::tree::{Found, Outcome, Session, Visitor};
 use collector::Collector;
 
 /// A pattern to look for. It is dropped once one before it has a match, unless it is `always` wanted.
 #[derive(Clone, Copy)]
-pub struct Sought<'a> {
+pub struct PatternSpec<'a> {
     pub pattern: &'a Pattern,
     pub always: bool,
-    /// `None` only counts.
+    /// With `None`, its lines are only counted.
     pub retention: Option<Retention>,
 }
 
-struct Hunt<'a> {
-    sought: Sought<'a>,
-    sieve: Option<Sieve<'a>>,
+/// One pattern's progress in a scan.
+struct PatternRun<'a> {
+    spec: PatternSpec<'a>,
+    /// `None` with the cache off.
+    filter: Option<BlockFilter>,
     collector: Collector,
 }
 
 pub struct Scan<'a> {
-    hunts: Vec<Hunt<'a>>,
-    /// The first hunt that has a match.
-    leader: AtomicUsize,
+    runs: Vec<PatternRun<'a>>,
+    /// The index of the first run that has a match.
+    first_with_match: AtomicUsize,
     stop_after: usize,
     began: SystemTime,
-    session: Option<&'a Session>,
     control: &'a Control,
 }
 
 impl<'a> Scan<'a> {
+    /// `session` must be that of the traversal which the scan is given to.
     pub fn new(
-        sought: &[Sought<'a>],
+        specs: &[PatternSpec<'a>],
         stop_after: Option<usize>,
-        session: Option<&'a Session>,
+        session: Option<&Session>,
         control: &'a Control,
     ) -> Self {
-        let hunt = |&sought: &Sought<'a>| Hunt {
-            sought,
-            sieve: session.map(|session| session.signatures().sieve(&sought.pattern.plan)),
-            collector: Collector::new(sought.retention),
+        let run = |&spec: &PatternSpec<'a>| PatternRun {
+            spec,
+            filter: session.map(|session| BlockFilter::new(spec.pattern, session.signatures())),
+            collector: Collector::new(spec.retention),
         };
-        let stop_after = stop_after.unwrap_or(usize::MAX);
         Self {
-            hunts: sought.iter().map(hunt).collect(),
-            leader: AtomicUsize::new(usize::MAX),
-            stop_after,
+            runs: specs.iter().map(run).collect(),
+            first_with_match: AtomicUsize::new(usize::MAX),
+            stop_after: stop_after.unwrap_or(usize::MAX),
             began: SystemTime::now(),
-            session,
             control,
         }
     }
 
     /// One result for each pattern. Those after the first with a match are whole only if `always` wanted.
     pub fn finish(self) -> Vec<Matches> {
-        self.hunts
+        self.runs
             .into_iter()
-            .map(|hunt| hunt.collector.finish(self.stop_after))
+            .map(|run| run.collector.finish(self.stop_after))
             .collect()
     }
 
+    /// The runs that still want matches, with their indices.
     #[inline]
-    fn active(&self) -> impl Iterator<Item = (usize, &Hunt<'a>)> {
-        let leader = self.leader.load(Relaxed);
-        self.hunts.iter().enumerate().filter(move |(rank, hunt)| {
-            (*rank <= leader || hunt.sought.always) && hunt.collector.total() < self.stop_after
+    fn active(&self) -> impl Iterator<Item = (usize, &PatternRun<'a>)> + Clone {
+        let first_with_match = self.first_with_match.load(Relaxed);
+        self.runs.iter().enumerate().filter(move |(index, run)| {
+            (*index <= first_with_match || run.spec.always)
+                && run.collector.total() < self.stop_after
+        })
+    }
+
+    #[inline]
+    fn filters(&self) -> impl Iterator<Item = &BlockFilter> + Clone {
+        self.active().map(|(_, run)| {
+            run.filter
+                .as_ref()
+                .expect("the scan has its traversal's session")
         })
     }
 }
 
 impl Visitor for Scan<'_> {
     #[inline]
-    fn file(&self, found: &Found) -> io::Result<Outcome> {
-        match self.recall(found) {
-            recall::Known::Settled(outcome) => Ok(outcome),
-            recall::Known::Partly(part) => self.read_spans(found, part),
-            recall::Known::Nothing { signing } => self.read_file(found, signing),
+    fn file(&self, entry: &FileEntry) -> io::Result<Outcome> {
+        let Some(cached) = &entry.cached else {
+            return self.read_whole(entry, IndexShare::default());
+        };
+        match cached.lookup(entry.name.unwrap_or_default(), self.filters(), || {
+            entry.stamp()
+        }) {
+            Lookup::Binary => Ok(Outcome::Binary),
+            Lookup::RuledOut => Ok(Outcome::RuledOut),
+            Lookup::Part(part) => self.read_part(entry, cached, part),
+            Lookup::Whole(share) => self.read_whole(entry, share),
         }
     }
 
     #[inline]
     fn rules_out(&self, signatures: &[Signature]) -> bool {
-        self.active().all(|(_, Hunt { sought, sieve, .. })| {
-            sieve.as_ref().is_some_and(|sieve| match signatures {
-                [_, _, ..] if sought.pattern.spans_lines => false,
-                _ => !signatures
-                    .iter()
-                    .any(|signature| sieve.may_match(signature)),
-            })
-        })
+        cache::rules_out(self.filters(), signatures.iter())
     }
 
     #[inline]
     fn has_enough(&self) -> bool {
-        self.hunts[0].collector.total() >= self.stop_after
+        self.runs[0].collector.total() >= self.stop_after
     }
 }

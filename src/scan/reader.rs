@@ -8,7 +8,7 @@ use std::ops::{ControlFlow, Range};
 use aligned_vec::{AVec, ConstAlign};
 
 use crate::control::Control;
-use crate::tree::platform;
+use crate::platform;
 
 /// Enough for nearly every source file, and little to waste on a binary one.
 const HEAD_BYTES: usize = 64 << 10;
@@ -75,9 +75,9 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Calls `each` with runs of the lines that start within `range`, and each run's offset.
+    /// Calls `each` with chunks of the lines that start within `range`, and each chunk's offset.
     /// Unless `is_aligned`, the range may begin in mid-line.
-    pub fn for_each_run(
+    pub fn for_each_chunk(
         &mut self,
         range: Range<u64>,
         is_aligned: bool,
@@ -90,7 +90,9 @@ impl<'a> Reader<'a> {
         };
         self.filled = 0;
         while offset < range.end && !self.control.has_failed() {
-            let (unsearched, position) = (self.filled, offset + self.filled as u64);
+            let unsearched = self.filled;
+            let position = offset + self.filled as u64;
+            // Past the range, it reads only as much as it takes to finish the last line.
             let is_overrun = position >= range.end;
             let wanted = if is_overrun {
                 self.filled.max(4096) as u64
@@ -117,7 +119,8 @@ impl<'a> Reader<'a> {
                 break;
             }
             self.buffer.copy_within(end..self.filled, 0);
-            (self.filled, offset) = (self.filled - end, offset + end as u64);
+            self.filled -= end;
+            offset += end as u64;
         }
         Ok(())
     }
@@ -133,7 +136,8 @@ impl<'a> Reader<'a> {
             if let Some(newline) = memchr::memchr(b'\n', self.bytes()) {
                 return Ok(position + newline as u64 + 1);
             }
-            (position, wanted) = (position + self.filled as u64, CHUNK_BYTES);
+            position += self.filled as u64;
+            wanted = CHUNK_BYTES;
         }
         Ok(range.end)
     }
@@ -174,4 +178,67 @@ pub fn too_large_to_hold() -> io::Error {
 
 fn past_limit(cause: &str) -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, cause)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    /// What the chunks of `range` add up to, after checking that each is whole lines at its offset.
+    fn read(file: &File, text: &[u8], range: Range<u64>) -> Vec<u8> {
+        let control = Control::default();
+        let mut read = Vec::new();
+        let check = |chunk: &[u8], offset: u64| {
+            let (before, rest) = text.split_at(offset as usize);
+            assert!(
+                rest.starts_with(chunk)
+                    && before
+                        .last()
+                        .is_none_or(|&last| last == b'\n' || chunk.is_empty())
+            );
+            assert!(chunk.ends_with(b"\n") || chunk.len() == rest.len());
+            read.extend_from_slice(chunk);
+            ControlFlow::Continue(())
+        };
+        let is_aligned = range.start == 0;
+        Reader::new(file, &control)
+            .for_each_chunk(range, is_aligned, check)
+            .unwrap();
+        read
+    }
+
+    fn assert_splits_losslessly(text: &[u8], cuts: impl IntoIterator<Item = usize>) {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(text).unwrap();
+        for cut in cuts {
+            let halves = [0..cut as u64, cut as u64..text.len() as u64];
+            assert!(
+                halves.map(|half| read(&file, text, half)).concat() == text,
+                "cut at {cut}"
+            );
+        }
+    }
+
+    #[test]
+    fn every_line_is_in_exactly_one_range() {
+        for text in ["one\n\ntwo\r\nthree\n", "one\nno ending", "\n\n"] {
+            assert_splits_losslessly(text.as_bytes(), 1..=text.len());
+        }
+    }
+
+    #[test]
+    fn a_line_may_be_longer_than_a_chunk() {
+        let text = [
+            "a\n",
+            &"b".repeat(2 * CHUNK_BYTES),
+            "\n",
+            &"c\n".repeat(CHUNK_BYTES),
+        ]
+        .concat();
+        let near_chunk_ends =
+            (1..4).flat_map(|chunks| chunks * CHUNK_BYTES - 1..chunks * CHUNK_BYTES + 5);
+        assert_splits_losslessly(text.as_bytes(), (1..4).chain(near_chunk_ends));
+    }
 }

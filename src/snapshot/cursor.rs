@@ -1,23 +1,24 @@
 //! Cursors: a snapshot's id, then a place in it. `id` or `id.30` is a place in the summary, and
-//! `id.2.40` one in the snapshot's third listing. They hold no state, so each can be used again.
+//! `id.2.40` one in the snapshot's third selection. They hold no state, so each can be used again.
 
 use std::sync::Arc;
 
-use super::{FileMatches, Snapshot, store};
+use super::{Snapshot, store};
 use crate::error::{Code, Result};
+use crate::matches::FileMatches;
 use crate::request::View;
 
-const MAX_LISTINGS: usize = 4096;
+const MAX_SELECTIONS: usize = 4096;
 
 /// A sequence of matches that is being paged through.
 #[derive(Clone, PartialEq)]
-pub struct Listing {
+pub struct Selection {
     /// Files and directories, as results spell them. Empty for all.
     pub paths: Vec<String>,
     pub view: View,
 }
 
-impl Listing {
+impl Selection {
     pub fn files<'a>(&self, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a FileMatches> {
         let is_selected = |file: &&FileMatches| {
             self.paths.is_empty() || self.paths.iter().any(|path| file.is_under(path))
@@ -28,7 +29,7 @@ impl Listing {
 
 pub enum Cursor {
     Summary { files_shown: usize },
-    Matches { listing: Listing, shown: usize },
+    Matches { selection: Selection, shown: usize },
 }
 
 impl Cursor {
@@ -42,8 +43,8 @@ impl Cursor {
                 [files_shown] if files_shown <= snapshot.matches.files.len() => {
                     Self::Summary { files_shown }
                 }
-                [listing, shown] if shown <= snapshot.matches.kept => Self::Matches {
-                    listing: snapshot.listings.lock().get(listing)?.clone(),
+                [selection, shown] if shown <= snapshot.matches.kept => Self::Matches {
+                    selection: snapshot.selections.lock().get(selection)?.clone(),
                     shown,
                 },
                 _ => return None,
@@ -63,18 +64,18 @@ impl Cursor {
         match self {
             Self::Summary { files_shown: 0 } => Ok(id.clone()),
             Self::Summary { files_shown } => Ok(format!("{id}.{files_shown}")),
-            Self::Matches { listing, shown } => {
-                let mut listings = snapshot.listings.lock();
-                let number = listings
+            Self::Matches { selection, shown } => {
+                let mut selections = snapshot.selections.lock();
+                let number = selections
                     .iter()
-                    .position(|known| *known == listing)
-                    .unwrap_or(listings.len());
-                if number == MAX_LISTINGS {
+                    .position(|known| *known == selection)
+                    .unwrap_or(selections.len());
+                if number == MAX_SELECTIONS {
                     return Err(Code::CursorInvalid
                         .because("This search has 4,096 selections open. Run it again."));
                 }
-                if number == listings.len() {
-                    listings.push(listing);
+                if number == selections.len() {
+                    selections.push(selection);
                 }
                 Ok(format!("{id}.{number}.{shown}"))
             }

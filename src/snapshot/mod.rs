@@ -1,80 +1,36 @@
 //! A finished search's matches, kept in memory for cursors and inspection.
 
 mod cursor;
-pub mod line;
-mod revision;
 mod store;
 
 use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 
-use crate::api::SearchOptions;
+use crate::files::WalkStats;
+use crate::matches::{FileMatches, Line, Matches};
 use crate::pattern::{Case, Flags};
-use crate::request::{Bounds, View};
-use crate::tree::Tally;
-pub use cursor::{Cursor, Listing};
-pub use line::Line;
-pub use revision::{MAX_SOURCE_BYTES, Revision};
+use crate::request::SearchRequest;
+pub use cursor::{Cursor, Selection};
 pub use store::{clear_snapshots, keep, snapshot_usage};
-
-pub struct FileMatches {
-    pub path: String,
-    pub real: std::path::PathBuf,
-    pub revision: Revision,
-    /// Exact, however many lines were kept.
-    pub count: usize,
-    /// The kept lines or, if there are none, the first as a sample.
-    pub lines: Vec<Line>,
-    pub kept: usize,
-    /// The number of its first match.
-    pub first_index: usize,
-}
-
-impl FileMatches {
-    /// Whether `path`, as results spell it, is this file or a directory above it.
-    pub fn is_under(&self, path: &str) -> bool {
-        self.path
-            .strip_prefix(path)
-            .is_some_and(|rest| path.is_empty() || rest.is_empty() || rest.starts_with('/'))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Partial {
-    StoppedEarly,
-    TooManyLines,
-    TooManyBytes,
-}
-
-#[derive(Default)]
-pub struct Matches {
-    /// In path order.
-    pub files: Vec<FileMatches>,
-    pub total: usize,
-    pub kept: usize,
-    pub partial: Option<Partial>,
-}
 
 pub struct Snapshot {
     id: String,
     pub matches: Matches,
-    pub tally: Tally,
+    pub stats: WalkStats,
     pub origin: Origin,
     ranking: OnceLock<Vec<usize>>,
-    listings: Mutex<Vec<Listing>>,
+    /// Those that cursors have been given out for.
+    selections: Mutex<Vec<Selection>>,
 }
 
 /// The search that made a snapshot.
 pub struct Origin {
-    pub options: SearchOptions,
+    pub request: SearchRequest,
     /// What was really run, which a repair may have changed.
     pub pattern: String,
     pub flags: Flags,
-    pub bounds: Bounds,
     pub searched_paths: Vec<String>,
-    pub view: View,
-    pub token_budget: usize,
 }
 
 impl Snapshot {
@@ -85,15 +41,6 @@ impl Snapshot {
             ranking.sort_by_key(|&file| std::cmp::Reverse(self.matches.files[file].count));
             ranking
         })
-    }
-
-    /// The file that match number `index` is in, and its line if that was kept.
-    pub fn locate(&self, index: usize) -> Option<(&FileMatches, Option<&Line>)> {
-        let files = &self.matches.files;
-        let file = &files[files
-            .partition_point(|file| file.first_index <= index)
-            .checked_sub(1)?];
-        (index <= self.matches.total).then(|| (file, file.lines.get(index - file.first_index)))
     }
 
     /// The arguments, as JSON, that run this search again on just these files.

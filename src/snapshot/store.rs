@@ -1,23 +1,24 @@
 //! The snapshots of recent searches, least recently used out first.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use super::{Matches, Origin, Snapshot};
+use super::{Origin, Snapshot};
 use crate::error::{Code, Result};
-use crate::tree::Tally;
+use crate::files::WalkStats;
+use crate::matches::Matches;
 
 const MAX_SNAPSHOTS: usize = 64;
 const MAX_BYTES: usize = 128 << 20;
 
-struct Store {
+struct SnapshotStore {
     snapshots: LruCache<String, (Arc<Snapshot>, usize)>,
     bytes: usize,
 }
 
-impl Default for Store {
+impl Default for SnapshotStore {
     fn default() -> Self {
         Self {
             snapshots: LruCache::unbounded(),
@@ -26,18 +27,17 @@ impl Default for Store {
     }
 }
 
-static STORE: LazyLock<Mutex<Store>> = LazyLock::new(Mutex::default);
+static STORE: LazyLock<Mutex<SnapshotStore>> = LazyLock::new(Mutex::default);
 
 /// A search with no match gives no cursor, so its snapshot takes no place in the store.
-pub fn keep(matches: Matches, tally: Tally, origin: Origin) -> Result<Arc<Snapshot>> {
-    let (id, ranking, listings) = (random_id()?, Default::default(), Mutex::default());
+pub fn keep(matches: Matches, stats: WalkStats, origin: Origin) -> Result<Arc<Snapshot>> {
     let snapshot = Arc::new(Snapshot {
-        id,
+        id: random_id()?,
         matches,
-        tally,
+        stats,
         origin,
-        ranking,
-        listings,
+        ranking: OnceLock::new(),
+        selections: Mutex::default(),
     });
     if snapshot.matches.total > 0 {
         let bytes = snapshot.bytes();

@@ -9,19 +9,13 @@ use super::{Source, Unavailable, outline};
 use crate::api::{Structure, SymbolRange};
 use crate::control::Control;
 use crate::error::Result;
-use crate::snapshot::{FileMatches, Line};
+use crate::matches::{FileMatches, Line};
+use crate::request::Focus;
 
 /// Lines on each side of a target that has no symbol.
 const WINDOW: usize = 15;
 /// No more lines than this fit in a reply.
 const MAX_LINES: usize = 8192;
-
-#[derive(Clone, Copy)]
-pub enum Focus {
-    Line(usize),
-    Lines(usize, usize),
-    Outline,
-}
 
 pub struct Subject<'a> {
     pub path: String,
@@ -48,20 +42,12 @@ pub struct Examined<'a> {
     pub finding: Finding,
 }
 
-impl Focus {
-    pub fn line(self) -> Option<usize> {
-        match self {
-            Self::Line(line) | Self::Lines(line, _) => Some(line),
-            Self::Outline => None,
-        }
-    }
-
-    fn window(self) -> RangeInclusive<usize> {
-        match self {
-            Self::Line(line) => line.saturating_sub(WINDOW).max(1)..=line + WINDOW,
-            Self::Lines(first, last) => first..=last.min(first + MAX_LINES),
-            Self::Outline => 1..=2 * WINDOW,
-        }
+/// The lines that are shown where there is no symbol.
+fn window_of(focus: Focus) -> RangeInclusive<usize> {
+    match focus {
+        Focus::Line(line) => line.saturating_sub(WINDOW).max(1)..=line + WINDOW,
+        Focus::Lines(first, last) => first..=last.min(first + MAX_LINES),
+        Focus::Outline => 1..=2 * WINDOW,
     }
 }
 
@@ -96,7 +82,9 @@ pub fn examine<'a>(subjects: Vec<Subject<'a>>, control: &Control) -> Result<Vec<
         let source = same_file()
             .find_map(|(earlier, _)| sources.get(earlier).cloned())
             .unwrap_or_else(|| {
-                let wanted: Vec<_> = same_file().map(|(_, other)| other.focus.window()).collect();
+                let wanted: Vec<_> = same_file()
+                    .map(|(_, other)| window_of(other.focus))
+                    .collect();
                 let real = subject.real.clone().map_err(Unavailable::Unreadable)?;
                 Source::read(
                     real,
@@ -137,7 +125,7 @@ fn find(subject: &Subject, source: Arc<Source>, control: &Control) -> Result<(St
             Finding::Failure(format!("the file ends at line {last}")),
         ));
     }
-    let (first, end) = subject.focus.window().into_inner();
+    let (first, end) = window_of(subject.focus).into_inner();
     let lines = match subject.focus {
         // A large file was read only as far as a reply could show, and may go on.
         Focus::Lines(_, asked) if source.text().is_none() && last >= end => first..=asked,

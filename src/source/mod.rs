@@ -5,6 +5,6 @@ mod outlines;
 mod read;
 pub mod symbols;
 
-pub use examine::{Examined, Finding, Focus, Subject, examine};
+pub use examine::{Examined, Finding, Subject, examine};
 pub use outlines::{clear_outlines, outline};
 pub use read::{Source, Unavailable};

@@ -8,9 +8,8 @@ use std::path::Path;
 
 use crate::control::Control;
 use crate::error::describe;
-use crate::snapshot::{FileMatches, MAX_SOURCE_BYTES};
-use crate::text;
-use crate::tree::platform;
+use crate::matches::{FileMatches, MAX_SOURCE_BYTES};
+use crate::{platform, text};
 
 /// Of a large file's lines, more than a page would show is not held.
 const MAX_LINE_BYTES: u64 = 4096;
@@ -108,11 +107,9 @@ impl Source {
         let mut line_ends: Vec<_> = memchr::memchr_iter(b'\n', &text)
             .map(|newline| newline + 1)
             .collect();
-        line_ends.extend(
-            text.last()
-                .filter(|last| **last != b'\n')
-                .map(|_| text.len()),
-        );
+        if text.last().is_some_and(|&last| last != b'\n') {
+            line_ends.push(text.len());
+        }
         Self::Whole { text, line_ends }
     }
 

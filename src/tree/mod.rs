@@ -1,21 +1,10 @@
-//! The file tree: walking it under ignore rules, and remembering what has not changed.
+//! One directory on disk: its path, its entries and the ignore rules that govern them.
+//! Nothing here is remembered from one call to the next.
 
-mod cache;
-mod census;
+mod dir_path;
 mod listing;
-mod node;
-mod place;
-pub mod platform;
 mod rules;
-mod stamp;
-mod survey;
-mod tally;
-mod walk;
-mod watch;
 
-pub use cache::{Session, cache_stats, clear_cache};
-pub use node::Quiet;
-pub use place::{Found, Place};
-pub use stamp::{Stamp, set_settle_time};
-pub use tally::{LeftOut, LeftOutPlaces, Outcome, Reason, Tally};
-pub use walk::{Ignored, Selection, Visitor, Walk};
+pub use dir_path::DirPath;
+pub use listing::Listing;
+pub use rules::{Markers, RuleFiles, Rules, Verdict};

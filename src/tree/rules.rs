@@ -9,15 +9,33 @@ use bstr::ByteSlice;
 use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::platform;
-use crate::text;
+use crate::{platform, text};
 
 /// The names whose presence in a directory changes its rules.
-pub const MARKERS: [&str; 5] = [".rgignore", ".ignore", ".gitignore", ".git", ".jj"];
+const MARKERS: [&str; 5] = [".rgignore", ".ignore", ".gitignore", ".git", ".jj"];
 /// Sources of rules, strongest first: the three files, `info/exclude` and the global file.
 const SOURCES: usize = 5;
 const FIRST_GIT_SOURCE: usize = 2;
 const MAX_FILE_BYTES: u64 = 4 << 20;
+
+/// Which of [`MARKERS`] a directory holds.
+#[derive(Clone, Copy, Default)]
+pub struct Markers([bool; MARKERS.len()]);
+
+impl Markers {
+    /// For a directory that has not been listed.
+    pub const ALL: Self = Self([true; MARKERS.len()]);
+
+    pub(super) fn note(&mut self, name: &OsStr) {
+        if let Some(index) = MARKERS.iter().position(|marker| name == *marker) {
+            self.0[index] = true;
+        }
+    }
+
+    pub fn is_empty(self) -> bool {
+        !self.0.contains(&true)
+    }
+}
 
 /// A directory's own rules, as text. They are compared by content, so no stamp can be stale.
 #[derive(Default)]
@@ -26,13 +44,12 @@ pub struct RuleFiles {
     is_repository: bool,
     pub digest: u64,
     /// Some of the rules live where a watch on this directory would not see them change.
-    pub reach_outside: bool,
+    pub escape_watch: bool,
     pub problems: Vec<(PathBuf, io::Error)>,
 }
 
 impl RuleFiles {
-    /// `present` says which of [`MARKERS`] are worth looking for.
-    pub fn read(directory: &Path, present: [bool; MARKERS.len()]) -> Self {
+    pub fn read(directory: &Path, Markers(present): Markers) -> Self {
         let mut files = Self::default();
         for source in (0..=FIRST_GIT_SOURCE).filter(|&source| present[source]) {
             files.load(source, directory.join(MARKERS[source]));
@@ -40,7 +57,7 @@ impl RuleFiles {
         files.is_repository = (FIRST_GIT_SOURCE + 1..MARKERS.len())
             .any(|marker| present[marker] && directory.join(MARKERS[marker]).exists());
         if files.is_repository {
-            files.reach_outside = true;
+            files.escape_watch = true;
             files.load(
                 FIRST_GIT_SOURCE + 1,
                 common_git_directory(directory).join("info/exclude"),
@@ -65,10 +82,10 @@ impl RuleFiles {
         match read_small_file(&path) {
             Ok((text, is_linked)) => {
                 self.texts[source] = text;
-                self.reach_outside |= is_linked;
+                self.escape_watch |= is_linked;
             }
             Err(error) => {
-                self.reach_outside = true;
+                self.escape_watch = true;
                 if !matches!(
                     error.kind(),
                     io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
@@ -165,7 +182,7 @@ impl Rules {
 
     /// The matchers in force, strongest first. As in ripgrep, any `.ignore` beats any `.gitignore`,
     /// and then the nearer file wins. Git's rules stop at the repository's root.
-    pub fn judge(&self) -> io::Result<Judge<'_>> {
+    pub fn matcher(&self) -> io::Result<RuleMatcher<'_>> {
         let mut matchers = Vec::new();
         for source in 0..SOURCES {
             for level in std::iter::successors(Some(self), |level| level.parent.as_deref()) {
@@ -183,7 +200,7 @@ impl Rules {
                 }
             }
         }
-        Ok(Judge(matchers))
+        Ok(RuleMatcher(matchers))
     }
 }
 
@@ -196,9 +213,9 @@ fn compile(text: &[u8]) -> Result<Gitignore, ignore::Error> {
     builder.build()
 }
 
-pub struct Judge<'a>(Vec<(&'a Gitignore, usize)>);
+pub struct RuleMatcher<'a>(Vec<(&'a Gitignore, usize)>);
 
-impl Judge<'_> {
+impl RuleMatcher<'_> {
     pub fn verdict(&self, real: &Path, is_directory: bool) -> Verdict {
         for (matcher, base) in &self.0 {
             // SAFETY: `base` follows a separator, and encoded bytes may be split beside ASCII.

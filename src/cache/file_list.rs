@@ -1,0 +1,248 @@
+//! The files that one walk of a watched tree reached, in flat arrays. Any event drops every list.
+//!
+//! With no stamp to check, a walk spends its time fetching each directory's scattered records from
+//! memory. A list is read in order, which is several times faster.
+
+use std::ffi::OsString;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::directory::DirState;
+use super::file::Summary;
+use super::freshness::WatchEpoch;
+use super::memory::Charge;
+use super::signature::Signature;
+use super::{IDLE_CALLS, Session, WatchStatus};
+use crate::api::Skipped;
+use crate::scope::Visibility;
+use crate::tree::{Markers, RuleFiles};
+
+const MAX_LISTS: usize = 4;
+/// Using a list does not mark its directories as used. So it expires after this many calls, and a
+/// real walk marks them before they could be dropped as idle.
+const LIFETIME_CALLS: u64 = IDLE_CALLS / 2;
+
+/// All that a walk of one unfiltered root depends on, apart from what is watched.
+#[derive(Clone, Copy, PartialEq)]
+pub struct WalkKey {
+    /// The root's epoch, which also identifies the root.
+    pub epoch: WatchEpoch,
+    /// The digest of the ignore rules in force at the root.
+    pub rules: Option<u64>,
+    pub visibility: Visibility,
+}
+
+#[derive(Default)]
+pub struct FileList {
+    pub directories: Vec<ListedDir>,
+    /// What the walk passed over, and the binary files that are left off the list.
+    pub skipped: Skipped,
+    files: Vec<IndexedFile>,
+    signatures: Vec<Signature>,
+    unwatched_rules: Vec<UnwatchedRules>,
+    charge: Option<Charge>,
+}
+
+/// Some entries of one directory. A large directory has several of these.
+pub struct ListedDir {
+    pub relative: OsString,
+    pub state: DirState,
+    /// The entries that are ignored or hidden, each with true if it is ignored.
+    pub excluded: Vec<(usize, bool)>,
+    files: Range<usize>,
+}
+
+struct IndexedFile {
+    entry: u32,
+    /// `None` unless the file is wholly indexed and the watch covers it.
+    signatures: Option<Range<u32>>,
+}
+
+/// A directory whose rules can change with no event, such as a submodule.
+struct UnwatchedRules {
+    directory: PathBuf,
+    markers: Markers,
+    digest: u64,
+}
+
+impl FileList {
+    /// `visited` are the entries that went to the visitor, and `skipped` counts the others.
+    pub fn add(
+        &mut self,
+        relative: OsString,
+        state: &DirState,
+        visited: &[usize],
+        excluded: Vec<(usize, bool)>,
+        skipped: Skipped,
+    ) {
+        // A binary file is counted here only if it is left off the list. Otherwise each visit counts it.
+        self.skipped += Skipped {
+            binary: 0,
+            ..skipped
+        };
+        let first_file = self.files.len();
+        for &entry in visited {
+            let first_signature = self.signatures.len() as u32;
+            let summary = state
+                .slot(entry)
+                .map(|slot| slot.summarize(state.epoch, &mut self.signatures));
+            let signatures = match summary {
+                Some(Summary::Binary) => {
+                    self.skipped.binary += 1;
+                    continue;
+                }
+                Some(Summary::Indexed) => Some(first_signature..self.signatures.len() as u32),
+                Some(Summary::Unknown) | None => None,
+            };
+            self.files.push(IndexedFile {
+                entry: entry as u32,
+                signatures,
+            });
+        }
+        let files = first_file..self.files.len();
+        self.directories.push(ListedDir {
+            relative,
+            state: state.clone(),
+            excluded,
+            files,
+        });
+    }
+
+    /// Makes each use of the list read this directory's rules again.
+    pub fn add_unwatched_rules(&mut self, directory: PathBuf, markers: Markers, files: &RuleFiles) {
+        self.unwatched_rules.push(UnwatchedRules {
+            directory,
+            markers,
+            digest: files.digest,
+        });
+    }
+
+    /// Each file's index in the directory's listing, with its signatures if they cover all of it.
+    #[inline]
+    pub fn files_in(
+        &self,
+        directory: &ListedDir,
+    ) -> impl Iterator<Item = (usize, Option<&[Signature]>)> {
+        self.files[directory.files.clone()].iter().map(|file| {
+            let range = file.signatures.as_ref();
+            (
+                file.entry as usize,
+                range.map(|range| &self.signatures[range.start as usize..range.end as usize]),
+            )
+        })
+    }
+
+    fn has_same_rules(&self) -> bool {
+        self.unwatched_rules.par_iter().all(|rules| {
+            let files = RuleFiles::read(&rules.directory, rules.markers);
+            files.digest == rules.digest && files.problems.is_empty()
+        })
+    }
+
+    /// Frees spare capacity, and returns the bytes that the list takes.
+    fn shrink(&mut self) -> usize {
+        self.files.shrink_to_fit();
+        self.signatures.shrink_to_fit();
+        let directory = |listed: &ListedDir| {
+            size_of_val(listed) + listed.relative.len() + size_of_val(&*listed.excluded)
+        };
+        let rules = |rules: &UnwatchedRules| size_of_val(rules) + rules.directory.capacity();
+        self.directories.iter().map(directory).sum::<usize>()
+            + self.unwatched_rules.iter().map(rules).sum::<usize>()
+            + size_of_val(&*self.files)
+            + size_of_val(&*self.signatures)
+    }
+}
+
+#[derive(Clone)]
+pub enum ListLookup {
+    Found(Arc<FileList>),
+    /// There is none yet, and a walk may record one.
+    Missing,
+    /// An earlier walk could not complete one, or there was no room for it. Another try would be wasted.
+    Unavailable,
+}
+
+#[derive(Default)]
+pub(super) struct FileLists {
+    /// How many calls have found events waiting.
+    generation: u64,
+    /// The newest last.
+    kept: Vec<KeptList>,
+}
+
+struct KeptList {
+    key: WalkKey,
+    /// The number of the call that recorded it.
+    call: u64,
+    outcome: ListLookup,
+}
+
+impl FileLists {
+    pub(super) fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub(super) fn invalidate(&mut self) {
+        self.generation += 1;
+        self.kept.clear();
+    }
+}
+
+impl Session {
+    /// False without a watch, and while files keep changing: a list would be dropped before it was used.
+    pub fn may_use_file_lists(&self) -> bool {
+        matches!(self.watch, WatchStatus::Unchanged { .. })
+    }
+
+    pub fn file_list(&self, key: WalkKey) -> ListLookup {
+        let lists = self.cache.file_lists.lock();
+        let kept = lists
+            .kept
+            .iter()
+            .find(|kept| kept.key == key && kept.call + LIFETIME_CALLS > self.call);
+        let outcome = kept.map_or(ListLookup::Missing, |kept| kept.outcome.clone());
+        drop(lists);
+        match outcome {
+            ListLookup::Found(list) if !list.has_same_rules() => ListLookup::Missing,
+            outcome => outcome,
+        }
+    }
+
+    pub fn drop_file_list(&self, key: WalkKey) {
+        self.cache
+            .file_lists
+            .lock()
+            .kept
+            .retain(|kept| kept.key != key);
+    }
+
+    /// `list` is `None` if the walk met something that the watch does not cover.
+    pub fn keep_file_list(&self, key: WalkKey, list: Option<FileList>) {
+        let charged = list.and_then(|mut list| {
+            list.charge = Some(self.budget().charge(list.shrink())?);
+            Some(Arc::new(list))
+        });
+        let outcome = charged.map_or(ListLookup::Unavailable, ListLookup::Found);
+        let mut lists = self.cache.file_lists.lock();
+        lists.kept.retain(|kept| kept.key != key);
+        // Another call may have drained an event while this one was walking.
+        if self.watch
+            == (WatchStatus::Unchanged {
+                generation: lists.generation,
+            })
+        {
+            if lists.kept.len() == MAX_LISTS {
+                lists.kept.remove(0);
+            }
+            lists.kept.push(KeptList {
+                key,
+                call: self.call,
+                outcome,
+            });
+        }
+    }
+}

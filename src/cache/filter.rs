@@ -1,0 +1,113 @@
+//! Whether text can be left unread because no pattern can match in it. Every such decision is made here.
+
+use std::sync::OnceLock;
+
+use super::signature::{Plan, Signature, SignatureStore};
+use crate::pattern::Pattern;
+
+/// One call's test of one pattern against signatures.
+pub struct BlockFilter {
+    plan: Plan,
+    spans_lines: bool,
+    /// By slab: which of its 64 signatures may match. A full slab is evaluated once, on first use.
+    verdicts: Box<[OnceLock<u64>]>,
+}
+
+impl BlockFilter {
+    pub fn new(pattern: &Pattern, store: &SignatureStore) -> Self {
+        Self {
+            plan: Plan::new(&pattern.required),
+            spans_lines: pattern.spans_lines,
+            verdicts: (0..store.slab_count()).map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    /// Whether a match may run from one block into another, so that a file is read whole or not at all.
+    pub(super) fn spans_lines(&self) -> bool {
+        self.spans_lines
+    }
+
+    /// Whether a match may lie wholly within this block.
+    #[inline]
+    pub fn may_match_block(&self, signature: &Signature) -> bool {
+        match self
+            .verdicts
+            .get(signature.slab_id())
+            .and_then(OnceLock::get)
+        {
+            Some(&lanes) => signature.is_among(lanes),
+            None => self.evaluate(signature),
+        }
+    }
+
+    /// Whether a match may lie anywhere in a file, given the signatures of all its blocks.
+    #[inline]
+    pub(super) fn may_match_file<'s>(
+        &self,
+        mut signatures: impl ExactSizeIterator<Item = &'s Signature> + Clone,
+    ) -> bool {
+        if !self.spans_lines || signatures.len() == 1 {
+            return signatures.any(|signature| self.may_match_block(signature));
+        }
+        self.plan
+            .is_met(|gram| signatures.clone().any(|signature| signature.probe()(gram)))
+    }
+
+    fn evaluate(&self, signature: &Signature) -> bool {
+        match (
+            signature.probe_slab(),
+            self.verdicts.get(signature.slab_id()),
+        ) {
+            (Some(probe), Some(verdict)) => {
+                signature.is_among(*verdict.get_or_init(|| self.plan.evaluate(u64::MAX, &probe)))
+            }
+            _ => self.plan.is_met(signature.probe()),
+        }
+    }
+}
+
+/// Whether no pattern can match in a file, given the signatures of all its blocks.
+#[inline]
+pub fn rules_out<'f, 's>(
+    mut filters: impl Iterator<Item = &'f BlockFilter>,
+    signatures: impl ExactSizeIterator<Item = &'s Signature> + Clone,
+) -> bool {
+    !filters.any(|filter| filter.may_match_file(signatures.clone()))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use bstr::ByteSlice;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::cache::memory::MemoryBudget;
+    use crate::cache::signature::Blocks;
+    use crate::control::Control;
+    use crate::pattern::tests::{flags, patterns, seeded, texts};
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn no_block_that_matches_is_ruled_out(source in patterns(), flags in flags(), text in texts()) {
+            let budget = Arc::<MemoryBudget>::default();
+            budget.set_cap(usize::MAX / 2);
+            let store = SignatureStore::new(budget);
+            let mut blocks = Blocks::new();
+            // With one small block for each line a missing gram shows, and long texts fill a slab.
+            for line in text.lines_with_terminator() {
+                store.index(line, true, &mut blocks);
+            }
+            let pattern = Pattern::compile(&source, flags).unwrap();
+            let filter = BlockFilter::new(&pattern, &store);
+            for (line, block) in text.lines_with_terminator().zip(&blocks) {
+                if pattern.engine.is_match(pattern.haystack(line), &Control::default()).unwrap() {
+                    prop_assert!(filter.may_match_block(&block.signature), "{:?}", line.as_bstr());
+                }
+            }
+        }
+    }
+}

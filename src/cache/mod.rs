@@ -1,0 +1,256 @@
+//! Everything that one call remembers for the next: directory listings, ignore verdicts, signatures
+//! of files, and flat lists of watched trees.
+//!
+//! Two files make the decisions that a wrong result could come from. [`freshness`] decides whether a
+//! record is still valid, and [`filter`] decides that a block or a file cannot match.
+//!
+//! # Lock order
+//!
+//! A thread takes locks only downwards in this list, and may skip any:
+//!
+//! 1. `Cache::watcher`
+//! 2. `Cache::file_lists`, or `Cache::named_files`
+//! 3. a `DirNode`'s state, and then its children's
+//! 4. a listing's verdicts, or one of its file slots
+//! 5. `SignatureStore::open`
+//! 6. a slab's unsliced signatures
+//!
+//! `CURRENT` is held alone, just long enough to clone or replace it. [`stats`] takes no other lock, so
+//! it answers even while a worker is stuck in the kernel.
+
+mod directory;
+mod file;
+mod file_list;
+mod filter;
+pub mod freshness;
+mod memory;
+mod node;
+mod schedule;
+mod signature;
+mod watch;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
+
+use lru::LruCache;
+use parking_lot::Mutex;
+
+use crate::api::{CacheMode, CacheStats};
+use crate::tree::DirPath;
+pub use directory::{CachedDir, DirState, ParentDir};
+pub use file::{CachedFile, FileSlot, Lookup, PartialRead};
+use file_list::FileLists;
+pub use file_list::{FileList, ListLookup, ListedDir, WalkKey};
+pub use filter::{BlockFilter, rules_out};
+use freshness::WatchEpoch;
+use memory::MemoryBudget;
+use node::DirNode;
+pub use schedule::IndexShare;
+pub use signature::{Blocks, Signature, SignatureStore};
+use watch::Watcher;
+
+/// A full cache drops the directories that this many calls in a row have not visited. Until then it
+/// keeps what it has, so a tree larger than the cap does not churn it.
+const IDLE_CALLS: u64 = 64;
+const SWEEP_EVERY: u64 = 16;
+const NAMED_FILES: NonZeroUsize = NonZeroUsize::new(64).unwrap();
+
+static CURRENT: LazyLock<Mutex<Arc<Cache>>> = LazyLock::new(Mutex::default);
+
+/// How a call asks to use the cache.
+#[derive(Clone, Copy)]
+pub struct CachePolicy {
+    pub mode: CacheMode,
+    pub max_bytes: usize,
+}
+
+pub struct Cache {
+    budget: Arc<MemoryBudget>,
+    /// The node above the file system's root.
+    top: Arc<DirNode>,
+    /// Files searched by name. They are apart because a named file is searched even if it is binary.
+    named_files: Mutex<LruCache<PathBuf, Arc<FileSlot>>>,
+    signatures: SignatureStore,
+    watcher: Mutex<Option<Watcher>>,
+    file_lists: Mutex<FileLists>,
+    calls: AtomicU64,
+    watched_directories: AtomicUsize,
+    files_ruled_out: AtomicUsize,
+}
+
+impl Default for Cache {
+    fn default() -> Self {
+        let budget = Arc::<MemoryBudget>::default();
+        Self {
+            signatures: SignatureStore::new(budget.clone()),
+            budget,
+            top: Arc::default(),
+            named_files: Mutex::new(LruCache::new(NAMED_FILES)),
+            watcher: Mutex::default(),
+            file_lists: Mutex::default(),
+            calls: AtomicU64::default(),
+            watched_directories: AtomicUsize::default(),
+            files_ruled_out: AtomicUsize::default(),
+        }
+    }
+}
+
+impl Cache {
+    /// `None` if the cache has to be replaced, because it cannot be brought under the policy's cap.
+    pub fn session(self: &Arc<Self>, policy: CachePolicy) -> Option<Session> {
+        let call = self.calls.fetch_add(1, Relaxed);
+        let needs_sweep = call.is_multiple_of(SWEEP_EVERY) && self.budget.take_refusal();
+        if self.budget.used() > policy.max_bytes || (needs_sweep && !self.sweep(call)) {
+            return None;
+        }
+        self.budget.set_cap(policy.max_bytes);
+        let watch = match policy.mode {
+            CacheMode::Watch => self.drain_events(),
+            CacheMode::Off | CacheMode::Verify => WatchStatus::Off,
+        };
+        Some(Session {
+            cache: self.clone(),
+            call,
+            watch,
+        })
+    }
+
+    fn drain_events(&self) -> WatchStatus {
+        let mut watcher = self.watcher.lock();
+        if watcher.is_none() {
+            *watcher = Watcher::start();
+        }
+        let Some(watcher) = watcher.as_mut() else {
+            return WatchStatus::Off;
+        };
+        let had_events = watcher.drain();
+        self.watched_directories.store(watcher.len(), Relaxed);
+        // The watcher stays locked, so that no other call can use a list after its event is gone.
+        let mut lists = self.file_lists.lock();
+        if had_events {
+            lists.invalidate();
+            return WatchStatus::Changed;
+        }
+        WatchStatus::Unchanged {
+            generation: lists.generation(),
+        }
+    }
+
+    /// Drops idle directories. Returns false if most of the memory is then still held by signatures of
+    /// files that are gone, which share their slabs with live ones.
+    fn sweep(&self, call: u64) -> bool {
+        let mut live_bytes = 0;
+        self.top.for_each(|node, state| {
+            state
+                .children
+                .retain(|_, child| child.state.lock().last_used + IDLE_CALLS >= call);
+            live_bytes += node.bytes() + state.directory.as_ref().map_or(0, DirState::bytes);
+        });
+        for (_, slot) in self.named_files.lock().iter() {
+            live_bytes += slot.signature_bytes();
+        }
+        live_bytes >= self.budget.used() / 2
+    }
+}
+
+/// Forgets everything. Returns the old cache, which takes a while to drop.
+pub fn clear() -> impl Send {
+    std::mem::take(&mut *CURRENT.lock())
+}
+
+pub fn stats() -> CacheStats {
+    let cache = CURRENT.lock().clone();
+    CacheStats {
+        bytes: cache.budget.used(),
+        files: cache.budget.indexed_files(),
+        text_bytes: cache.budget.indexed_text_bytes(),
+        watched_directories: cache.watched_directories.load(Relaxed),
+        files_ruled_out: cache.files_ruled_out.load(Relaxed),
+    }
+}
+
+/// What the watcher had to report when a call began.
+#[derive(Clone, Copy, PartialEq)]
+enum WatchStatus {
+    Off,
+    Changed,
+    Unchanged { generation: u64 },
+}
+
+/// One call's use of the cache.
+pub struct Session {
+    cache: Arc<Cache>,
+    /// The call's number, which serves as the cache's clock.
+    call: u64,
+    watch: WatchStatus,
+}
+
+impl Session {
+    /// `None` with the cache off.
+    pub fn begin(policy: CachePolicy) -> Option<Self> {
+        if policy.mode == CacheMode::Off {
+            return None;
+        }
+        loop {
+            let cache = CURRENT.lock().clone();
+            match cache.session(policy) {
+                Some(session) => return Some(session),
+                None => drop(clear()),
+            }
+        }
+    }
+
+    pub fn signatures(&self) -> &SignatureStore {
+        &self.cache.signatures
+    }
+
+    pub fn count_ruled_out(&self, files: usize) {
+        self.cache.files_ruled_out.fetch_add(files, Relaxed);
+    }
+
+    /// The place in the cache for the directory at `real`. `None` if there is no room for it.
+    pub fn directory(&self, real: &Path) -> Option<CachedDir<'_>> {
+        let mut node = self.cache.top.clone();
+        for name in real {
+            node = node.child(name, self.budget())?;
+            node.state.lock().last_used = self.call;
+        }
+        Some(CachedDir {
+            session: self,
+            node,
+        })
+    }
+
+    pub fn named_file(&self, real: &Path) -> Arc<FileSlot> {
+        self.cache
+            .named_files
+            .lock()
+            .get_or_insert_ref(real, Arc::default)
+            .clone()
+    }
+
+    fn budget(&self) -> &Arc<MemoryBudget> {
+        &self.cache.budget
+    }
+
+    fn is_watching(&self) -> bool {
+        self.watch != WatchStatus::Off
+    }
+
+    /// Ties `node` to the open directory, and watches it if this call may.
+    fn attach(
+        &self,
+        node: &Arc<DirNode>,
+        path: &DirPath,
+        identity: (u64, u64),
+    ) -> Option<WatchEpoch> {
+        let mut watcher = self.is_watching().then(|| self.cache.watcher.lock());
+        node.state.lock().set_identity(identity);
+        let watcher = watcher.as_mut()?.as_mut()?;
+        let epoch = watcher.watch(node, path, identity);
+        self.cache.watched_directories.store(watcher.len(), Relaxed);
+        epoch
+    }
+}

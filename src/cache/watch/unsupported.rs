@@ -1,0 +1,26 @@
+use std::sync::Arc;
+
+use crate::cache::freshness::WatchEpoch;
+use crate::cache::node::DirNode;
+use crate::tree::DirPath;
+
+/// Cannot be started, so `watch` behaves as `verify`.
+pub enum Watcher {}
+
+impl Watcher {
+    pub fn start() -> Option<Self> {
+        None
+    }
+
+    pub fn len(&self) -> usize {
+        match *self {}
+    }
+
+    pub fn drain(&mut self) -> bool {
+        match *self {}
+    }
+
+    pub fn watch(&mut self, _: &Arc<DirNode>, _: &DirPath, _: (u64, u64)) -> Option<WatchEpoch> {
+        match *self {}
+    }
+}

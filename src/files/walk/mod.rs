@@ -1,0 +1,275 @@
+//! The parallel walk. This file opens directories; `entries` decides what becomes of each entry.
+
+mod entries;
+
+use std::io;
+use std::sync::Arc;
+
+use super::cached_list::ListRecorder;
+use super::{FileEntry, Traversal, Visitor, WalkStats};
+use crate::cache::freshness::Location;
+use crate::cache::{CachedDir, CachedFile, DirState, ParentDir, WalkKey};
+use crate::scope::{Ignored, Scope, Visibility};
+use crate::tree::{DirPath, Markers, RuleFiles, Rules, Verdict};
+
+const MAX_DEPTH: usize = 2048;
+/// A directory with more entries than this is shared among workers.
+const BATCH: usize = 128;
+
+pub struct Walk<'t, 'a> {
+    scope: &'a Scope,
+    visibility: Visibility,
+    /// It visits exactly the files that the scope's filter turns down.
+    is_inverted: bool,
+    traversal: &'t Traversal<'a>,
+    recorder: ListRecorder,
+}
+
+/// A directory that is about to be opened, with what it takes from its parent.
+struct PendingDir<'a> {
+    path: DirPath<'a>,
+    cached: Option<CachedDir<'a>>,
+    rules: Option<Arc<Rules>>,
+    parent: Option<ParentDir>,
+    is_ignored: bool,
+    depth: usize,
+}
+
+/// A directory whose entries are ready to be visited.
+pub struct OpenDir<'a> {
+    /// Its `rules` now include the directory's own.
+    at: PendingDir<'a>,
+    state: DirState,
+    verdicts: Option<Arc<[Verdict]>>,
+}
+
+impl<'t, 'a> Walk<'t, 'a> {
+    pub fn new(scope: &'a Scope, traversal: &'t Traversal<'a>) -> Self {
+        Self {
+            scope,
+            visibility: scope.visibility,
+            is_inverted: false,
+            traversal,
+            recorder: ListRecorder::default(),
+        }
+    }
+
+    pub fn inverted(self) -> Self {
+        Self {
+            is_inverted: true,
+            ..self
+        }
+    }
+
+    pub fn with_visibility(self, visibility: Visibility) -> Self {
+        Self { visibility, ..self }
+    }
+
+    pub fn run(&self, visitor: &impl Visitor) {
+        let starts = self
+            .scope
+            .roots
+            .iter()
+            .map(|root| (DirPath::of_root(root), root.is_directory));
+        self.run_from(starts.collect(), visitor);
+    }
+
+    /// Walks from each path, which comes with true if it is a directory.
+    pub fn run_from(&self, starts: Vec<(DirPath<'a>, bool)>, visitor: &impl Visitor) {
+        rayon::scope(|tasks| {
+            for (path, is_directory) in starts {
+                tasks.spawn(move |tasks| {
+                    if is_directory {
+                        self.descend(tasks, self.first_directory(path), visitor);
+                    } else {
+                        self.lone_file(&path, visitor);
+                    }
+                });
+            }
+        });
+    }
+
+    /// Opens the scope's first root, which must be a directory. A failure is recorded.
+    pub fn open_root(&self) -> Option<OpenDir<'a>> {
+        self.open(self.first_directory(DirPath::of_root(&self.scope.roots[0])))
+    }
+
+    /// What a list of the files below `root` is kept under. `None` unless the root is watched.
+    pub fn list_key(&self, root: &OpenDir) -> Option<WalkKey> {
+        let rules = root.at.rules.as_ref().map(|rules| rules.digest);
+        Some(WalkKey {
+            epoch: root.state.epoch?,
+            rules,
+            visibility: self.visibility,
+        })
+    }
+
+    pub fn run_below(&self, root: OpenDir<'a>, visitor: &impl Visitor) {
+        rayon::scope(|tasks| self.visit_entries(tasks, root, visitor));
+    }
+
+    /// As [`Self::run_below`], and leaves a list of the files in the cache.
+    pub fn run_and_record(&self, root: OpenDir<'a>, key: WalkKey, visitor: &impl Visitor) {
+        self.recorder.start();
+        self.run_below(root, visitor);
+        let list = self
+            .recorder
+            .finish()
+            .filter(|_| !self.traversal.has_problems());
+        if let Some(session) = self
+            .traversal
+            .session
+            .filter(|_| !self.traversal.is_over(visitor))
+        {
+            session.keep_file_list(key, list);
+        }
+    }
+
+    fn lone_file(&self, path: &DirPath, visitor: &impl Visitor) {
+        if self.is_inverted || self.traversal.is_over(visitor) {
+            return;
+        }
+        let slot = self
+            .traversal
+            .session
+            .map(|session| (session, session.named_file(&path.real())));
+        let cached = slot.as_ref().map(|(session, slot)| CachedFile {
+            session,
+            slot,
+            location: Location::default(),
+        });
+        let file = FileEntry {
+            path,
+            name: None,
+            disk: None,
+            cached,
+            is_ignored: false,
+        };
+        let mut stats = WalkStats::default();
+        self.traversal.visit(&file, visitor, &mut stats);
+        self.traversal.add(stats);
+    }
+
+    /// A directory that a walk starts at, under the rules of all that are above it.
+    fn first_directory(&self, path: DirPath<'a>) -> PendingDir<'a> {
+        let real = path.real();
+        let mut rules = None;
+        if self.visibility.ignored != Ignored::Disregard {
+            let ancestors: Vec<_> = real.ancestors().skip(1).collect();
+            for ancestor in ancestors.into_iter().rev() {
+                let files = RuleFiles::read(ancestor, Markers::ALL);
+                self.report_unread(&files, &path);
+                rules = Rules::push(rules, ancestor, Arc::new(files));
+            }
+        }
+        let cached = self
+            .traversal
+            .session
+            .and_then(|session| session.directory(&real));
+        PendingDir {
+            path,
+            cached,
+            rules,
+            parent: None,
+            is_ignored: false,
+            depth: 0,
+        }
+    }
+
+    fn descend<'s>(
+        &'s self,
+        tasks: &rayon::Scope<'s>,
+        at: PendingDir<'a>,
+        visitor: &'s impl Visitor,
+    ) {
+        if self.traversal.is_over(visitor) {
+            return;
+        }
+        visitor.directory(&at.path);
+        if let Some(directory) = self.open(at) {
+            self.visit_entries(tasks, directory, visitor);
+        }
+    }
+
+    fn visit_entries<'s>(
+        &'s self,
+        tasks: &rayon::Scope<'s>,
+        directory: OpenDir<'a>,
+        visitor: &'s impl Visitor,
+    ) {
+        let count = directory.state.listing().entries.len();
+        if count <= BATCH {
+            return self.visit_batch(tasks, &directory, 0..count, visitor);
+        }
+        let directory = Arc::new(directory);
+        for start in (0..count).step_by(BATCH) {
+            let directory = directory.clone();
+            let batch = start..count.min(start + BATCH);
+            tasks.spawn(move |tasks| self.visit_batch(tasks, &directory, batch, visitor));
+        }
+    }
+
+    fn open(&self, mut at: PendingDir<'a>) -> Option<OpenDir<'a>> {
+        let loaded = self.load(&mut at);
+        if !loaded
+            .as_ref()
+            .is_ok_and(|(state, _)| state.epoch.is_some())
+        {
+            self.recorder.abandon();
+        }
+        match loaded {
+            Ok((state, verdicts)) => Some(OpenDir {
+                at,
+                state,
+                verdicts,
+            }),
+            Err(error) => {
+                self.traversal.fail(&error, at.path.shown());
+                None
+            }
+        }
+    }
+
+    fn load(&self, at: &mut PendingDir<'a>) -> io::Result<(DirState, Option<Arc<[Verdict]>>)> {
+        if at.depth > MAX_DEPTH {
+            return Err(io::Error::new(
+                io::ErrorKind::FileTooLarge,
+                "nested over 2,048 levels deep",
+            ));
+        }
+        let state = DirState::load(&at.path, at.cached.as_ref(), at.parent)?;
+        if self.visibility.ignored == Ignored::Disregard || at.is_ignored {
+            return Ok((state, None));
+        }
+        if let Some(files) = state.rule_files(&at.path, at.cached.as_ref()) {
+            self.report_unread(&files, &at.path);
+            if files.escape_watch {
+                let markers = state.listing().markers;
+                self.recorder
+                    .record(|list| list.add_unwatched_rules(at.path.real(), markers, &files));
+            }
+            at.rules = Rules::push(at.rules.take(), &at.path.real(), files);
+        }
+        let verdicts = at
+            .rules
+            .as_ref()
+            .map(|rules| state.verdicts(rules, &at.path))
+            .transpose()?;
+        Ok((state, verdicts))
+    }
+
+    fn report_unread(&self, files: &RuleFiles, directory: &DirPath) {
+        for (path, error) in &files.problems {
+            match path.strip_prefix(&directory.root.real) {
+                // The walk reports this one when it comes to search it.
+                Ok(_) if error.kind() == io::ErrorKind::PermissionDenied => self.recorder.abandon(),
+                Ok(inside) => self
+                    .traversal
+                    .fail(error, directory.root.show(&inside.to_string_lossy())),
+                Err(_) => self
+                    .traversal
+                    .fail(error, "an outer ignore file".to_owned()),
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The lines that a search found, by file. A scan makes them and a snapshot keeps them.
+
+pub mod line;
+mod revision;
+
+use std::path::PathBuf;
+
+pub use line::Line;
+pub use revision::{MAX_SOURCE_BYTES, Revision};
+
+pub const MAX_KEPT_LINES: usize = 50_000;
+
+/// How much of the matching lines a search keeps.
+#[derive(Clone, Copy)]
+pub struct Retention {
+    pub max_bytes: usize,
+    /// The width of an excerpt.
+    pub max_line_bytes: usize,
+    /// A line longer than this is kept as an excerpt.
+    pub whole_line_bytes: usize,
+}
+
+pub struct FileMatches {
+    /// As results show it.
+    pub path: String,
+    pub real: PathBuf,
+    pub revision: Revision,
+    /// Exact, however many lines were kept.
+    pub count: usize,
+    /// The kept lines or, if there are none, the first as a sample.
+    pub lines: Vec<Line>,
+    pub kept: usize,
+    /// The number of its first match.
+    pub first_index: usize,
+}
+
+impl FileMatches {
+    /// Whether `path`, as results spell it, is this file or a directory above it.
+    pub fn is_under(&self, path: &str) -> bool {
+        self.path
+            .strip_prefix(path)
+            .is_some_and(|rest| path.is_empty() || rest.is_empty() || rest.starts_with('/'))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Partial {
+    StoppedEarly,
+    TooManyLines,
+    TooManyBytes,
+}
+
+#[derive(Default)]
+pub struct Matches {
+    /// In path order.
+    pub files: Vec<FileMatches>,
+    /// Exact. It is more than `files` holds only past the limit on kept files.
+    pub total_files: usize,
+    pub total: usize,
+    pub kept: usize,
+    pub partial: Option<Partial>,
+}
+
+impl Matches {
+    /// The file that match number `index` is in, and its line if that was kept.
+    pub fn locate(&self, index: usize) -> Option<(&FileMatches, Option<&Line>)> {
+        let after = self.files.partition_point(|file| file.first_index <= index);
+        let file = &self.files[after.checked_sub(1)?];
+        let offset = index - file.first_index;
+        (offset < file.count).then(|| (file, file.lines.get(offset)))
+    }
+}
+
+#[cfg(test)]
+impl FileMatches {
+    /// A file whose first `count` lines all match, and are all kept.
+    pub fn example(path: &str, count: usize) -> Self {
+        Self {
+            path: path.to_owned(),
+            real: path.into(),
+            revision: Revision::default(),
+            count,
+            lines: (1..=count)
+                .map(|number| Line::plain(number, b"text", line::Width::Bytes(80)))
+                .collect(),
+            kept: count,
+            first_index: 0,
+        }
+    }
+}

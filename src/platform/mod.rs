@@ -1,0 +1,32 @@
+//! The system calls of a search. Every path given here is real: it has no links in it.
+
+mod stamp;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
+pub use stamp::Stamp;
+pub use system::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum EntryKind {
+    File,
+    Directory,
+    Symlink,
+    #[cfg_attr(
+        windows,
+        expect(
+            dead_code,
+            reason = "Windows keeps pipes and devices out of directories"
+        )
+    )]
+    Special,
+}
+
+/// The file system that a directory is on.
+#[derive(Clone, Copy)]
+pub struct Disk {
+    pub device: u64,
+    /// See [`is_local_disk`].
+    pub is_local: bool,
+}

@@ -1,0 +1,220 @@
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::fs::{self, AtFlags, FileType, Mode, OFlags, Stat};
+use rustix::io::Errno;
+
+use super::{EntryKind, Stamp};
+
+/// `NONBLOCK`, so that a FIFO put in a file's place cannot hang the open.
+const READ: OFlags = OFlags::RDONLY
+    .union(OFlags::CLOEXEC)
+    .union(OFlags::NONBLOCK)
+    .union(OFlags::NOCTTY);
+
+pub struct Dir(OwnedFd);
+
+impl Dir {
+    pub fn open(real: &Path) -> io::Result<Self> {
+        retry_open(|| open_without_links(real, READ | OFlags::DIRECTORY)).map(Self)
+    }
+
+    pub fn list(&self, mut each: impl FnMut(&OsStr, EntryKind)) -> io::Result<()> {
+        let mut emit = |name: &std::ffi::CStr, mut file_type| {
+            if matches!(name.to_bytes(), b"." | b"..") {
+                return;
+            }
+            if file_type == FileType::Unknown {
+                // An entry that cannot be examined is taken for a file, so that opening it reports why.
+                file_type = fs::statat(self, name, AtFlags::SYMLINK_NOFOLLOW)
+                    .map_or(FileType::RegularFile, |stat| {
+                        FileType::from_raw_mode(stat.st_mode)
+                    });
+            }
+            let kind = match file_type {
+                FileType::RegularFile => EntryKind::File,
+                FileType::Directory => EntryKind::Directory,
+                FileType::Symlink => EntryKind::Symlink,
+                _ => EntryKind::Special,
+            };
+            each(OsStr::from_bytes(name.to_bytes()), kind);
+        };
+        #[cfg(target_os = "linux")]
+        {
+            let mut buffer = [std::mem::MaybeUninit::uninit(); 32 << 10];
+            let mut entries = fs::RawDir::new(self, &mut buffer);
+            while let Some(entry) = entries.next().transpose()? {
+                emit(entry.file_name(), entry.file_type());
+            }
+        }
+        #[cfg(not(target_os = "linux"))]
+        for entry in fs::Dir::read_from(self)? {
+            let entry = entry?;
+            emit(entry.file_name(), entry.file_type());
+        }
+        Ok(())
+    }
+
+    pub fn stamp(&self) -> io::Result<Stamp> {
+        Ok(to_stamp(&fs::fstat(self)?))
+    }
+
+    pub fn stamp_of(&self, name: &OsStr) -> io::Result<Stamp> {
+        Ok(to_stamp(&fs::statat(
+            self,
+            name,
+            AtFlags::SYMLINK_NOFOLLOW,
+        )?))
+    }
+
+    pub fn open_file(&self, name: &OsStr) -> io::Result<File> {
+        retry_open(|| fs::openat(self, name, READ | OFlags::NOFOLLOW, Mode::empty()))
+            .map(File::from)
+    }
+}
+
+impl AsFd for Dir {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+pub fn open_file(real: &Path) -> io::Result<File> {
+    retry_open(|| open_without_links(real, READ)).map(File::from)
+}
+
+pub fn stamp(file: &File) -> io::Result<Stamp> {
+    Ok(to_stamp(&fs::fstat(file)?))
+}
+
+/// A positioned read, which also fails on a FIFO instead of taking its data.
+pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    Ok(rustix::io::retry_on_intr(|| {
+        rustix::io::pread(file, &mut *buffer, offset)
+    })?)
+}
+
+/// Whether this is a local disk's file system, where every change moves a stamp and only the end of
+/// a file makes a read short.
+pub fn is_local_disk(handle: &impl AsFd) -> bool {
+    let Ok(system) = fs::fstatfs(handle) else {
+        return false;
+    };
+    #[cfg(target_os = "linux")]
+    {
+        const EXT: u32 = 0xEF53;
+        const XFS: u32 = 0x5846_5342;
+        const BTRFS: u32 = 0x9123_683E;
+        const F2FS: u32 = 0xF2F5_2010;
+        const ZFS: u32 = 0x2FC1_2FC1;
+        const BCACHEFS: u32 = 0xCA45_1A4E;
+        const OVERLAY: u32 = 0x794C_7630;
+        matches!(
+            system.f_type as u32,
+            EXT | XFS | BTRFS | F2FS | ZFS | BCACHEFS | OVERLAY
+        )
+    }
+    #[cfg(not(target_os = "linux"))]
+    {
+        let name = system.f_fstypename.map(|letter| letter as u8);
+        name.starts_with(b"apfs\0") || name.starts_with(b"hfs\0")
+    }
+}
+
+/// A write through a memory map moves the stamp only if it lands on a clean page.
+/// False where the kernel cannot tell.
+#[cfg(target_os = "linux")]
+pub fn has_dirty_pages(file: &File) -> bool {
+    use std::os::fd::AsRawFd;
+    const CACHESTAT: libc::c_long = 451;
+    let whole_file = [0u64; 2];
+    let mut pages = [0u64; 5];
+    // SAFETY: the arrays have the layouts of `cachestat_range` and `cachestat`, and outlive the call.
+    let status = unsafe { libc::syscall(CACHESTAT, file.as_raw_fd(), &whole_file, &mut pages, 0) };
+    let [_cached, dirty, ..] = pages;
+    status == 0 && dirty > 0
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn has_dirty_pages(_: &File) -> bool {
+    false
+}
+
+/// Refuses a link anywhere in the path, so that one swapped in mid-call cannot lead outside the roots.
+#[cfg(target_os = "linux")]
+fn open_without_links(real: &Path, flags: OFlags) -> rustix::io::Result<OwnedFd> {
+    match fs::openat2(
+        fs::CWD,
+        real,
+        flags,
+        Mode::empty(),
+        fs::ResolveFlags::NO_SYMLINKS,
+    ) {
+        // A kernel before 5.6, a sandbox's filter, or a path longer than PATH_MAX.
+        Err(Errno::NOSYS | Errno::PERM | Errno::NAMETOOLONG) => {}
+        opened => return opened,
+    }
+    let step = OFlags::PATH | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    let mut parent = fs::open("/", step, Mode::empty())?;
+    for name in real.parent().into_iter().flatten() {
+        parent = fs::openat(&parent, name, step, Mode::empty())?;
+    }
+    fs::openat(
+        &parent,
+        real.file_name().unwrap_or(".".as_ref()),
+        flags | OFlags::NOFOLLOW,
+        Mode::empty(),
+    )
+}
+
+#[cfg(not(target_os = "linux"))]
+fn open_without_links(real: &Path, flags: OFlags) -> rustix::io::Result<OwnedFd> {
+    fs::open(
+        real,
+        flags | OFlags::from_bits_retain(libc::O_NOFOLLOW_ANY as _),
+        Mode::empty(),
+    )
+}
+
+/// Other workers give their descriptors back within moments, so running out is worth a short wait.
+fn retry_open(open: impl Fn() -> rustix::io::Result<OwnedFd>) -> io::Result<OwnedFd> {
+    for _ in 0..100 {
+        match open() {
+            Err(Errno::MFILE | Errno::NFILE | Errno::INTR) => {
+                std::thread::sleep(Duration::from_millis(1))
+            }
+            opened => return Ok(opened?),
+        }
+    }
+    Ok(open()?)
+}
+
+pub fn is_out_of_descriptors(error: &io::Error) -> bool {
+    matches!(
+        Errno::from_io_error(error),
+        Some(Errno::MFILE | Errno::NFILE)
+    )
+}
+
+#[allow(
+    clippy::unnecessary_cast,
+    reason = "the field types differ between systems"
+)]
+fn to_stamp(stat: &Stat) -> Stamp {
+    let nanoseconds =
+        |seconds: i64, rest: i64| seconds.saturating_mul(1_000_000_000).saturating_add(rest);
+    Stamp {
+        device: stat.st_dev as u64,
+        inode: stat.st_ino as u64,
+        size: stat.st_size as u64,
+        modified: nanoseconds(stat.st_mtime as i64, stat.st_mtime_nsec as i64),
+        changed: nanoseconds(stat.st_ctime as i64, stat.st_ctime_nsec as i64),
+        has_other_links: stat.st_nlink > 1,
+        is_file: FileType::from_raw_mode(stat.st_mode) == FileType::RegularFile,
+    }
+}

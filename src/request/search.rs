@@ -1,0 +1,108 @@
+use super::numbers::{whole, whole_or};
+use super::view::{View, ViewChange};
+use super::{allowed_roots, cache_policy, is_set, listed_paths};
+use crate::api::{Mode, SearchOptions, Strings};
+use crate::cache::CachePolicy;
+use crate::error::{Code, Result};
+use crate::matches::{MAX_KEPT_LINES, Retention};
+use crate::pattern::{Case, Flags};
+use crate::scope::{AllowedRoots, Ignored, ScopeSpec, Visibility};
+
+const MAX_KEPT_BYTES: usize = 128 << 20;
+
+pub struct SearchRequest {
+    /// As it was written.
+    pub pattern: String,
+    pub flags: Flags,
+    /// The caller set `ignoreCase: false`, as opposed to leaving case to a default.
+    pub insists_on_case: bool,
+    pub allowed: AllowedRoots,
+    pub scope: ScopeSpec,
+    pub assist: bool,
+    pub cache: CachePolicy,
+    pub stop_after: Option<usize>,
+    pub retention: Retention,
+    pub mode: Mode,
+    pub view: View,
+    pub token_budget: usize,
+    pub spill: bool,
+    pub baseline: bool,
+    pub notes: Vec<String>,
+}
+
+impl SearchRequest {
+    pub fn new(options: SearchOptions) -> Result<Self> {
+        let (flags, retention) = (flags(&options), retention(&options)?);
+        let allowed = allowed_roots(options.cwd, options.extra_roots, options.extra_roots_hint)?;
+        if options.pattern.is_empty() {
+            return Err(
+                Code::InvalidRequest.because("pattern is empty. To list files by name, use glob.")
+            );
+        }
+        let max_limit = whole_or("maxLimit", options.max_limit, 1, 100)?.min(MAX_KEPT_LINES);
+        let view = View::new(max_limit, is_set(options.concise));
+        Ok(Self {
+            pattern: options.pattern,
+            flags,
+            insists_on_case: options.ignore_case == Some(false),
+            allowed,
+            scope: ScopeSpec {
+                paths: listed_paths(options.path, options.paths),
+                globs: Strings::list(options.glob),
+                excludes: Strings::list(options.exclude),
+                types: Strings::list(options.file_type),
+                visibility: Visibility {
+                    skips_hidden: options.hidden == Some(false),
+                    ignored: if is_set(options.no_ignore) {
+                        Ignored::Disregard
+                    } else {
+                        Ignored::Skip
+                    },
+                },
+            },
+            assist: is_set(options.assist),
+            cache: cache_policy(options.cache, options.cache_max_bytes)?,
+            stop_after: options
+                .stop_after
+                .map(|count| whole("stopAfter", count, 1))
+                .transpose()?,
+            retention,
+            mode: options.mode.unwrap_or_default(),
+            view: view.with(ViewChange::new(options.context, options.limit, options.raw)),
+            token_budget: whole_or("tokenBudget", options.token_budget, 1, 2000)?,
+            spill: is_set(options.spill),
+            baseline: is_set(options.baseline),
+            notes: options.notes.unwrap_or_default(),
+        })
+    }
+}
+
+fn flags(options: &SearchOptions) -> Flags {
+    Flags {
+        literal: is_set(options.literal),
+        word: is_set(options.word),
+        multiline: is_set(options.multiline),
+        case: match (options.ignore_case, options.smart_case) {
+            (Some(true), _) => Case::Ignored,
+            (Some(false), _) | (None, Some(false)) => Case::Sensitive,
+            (None, _) => Case::Smart,
+        },
+    }
+}
+
+fn retention(options: &SearchOptions) -> Result<Retention> {
+    let max_bytes =
+        whole_or("maxKeptBytes", options.max_kept_bytes, 1, 20 << 20)?.min(MAX_KEPT_BYTES);
+    let max_line_bytes =
+        whole_or("maxLineBytes", options.max_line_bytes, 1, 2000)?.clamp(4, 1 << 20);
+    let whole_line_bytes = if is_set(options.raw) {
+        max_bytes
+    } else {
+        max_line_bytes
+    };
+    Ok(Retention {
+        max_bytes,
+        max_line_bytes,
+        whole_line_bytes,
+    })
+}
