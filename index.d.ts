@@ -82,6 +82,8 @@ export interface GlobOptions {
   cache?: CacheMode
   cacheMaxBytes?: number
   extraRoots?: Array<string>
+  /** Where the user sets `extraRoots` in the calling program. A refusal quotes it. */
+  extraRootsHint?: string
   timeoutMs?: number
   graceMs?: number
   /** When paths are left out, write them all to a private temporary file. */
@@ -135,6 +137,8 @@ export interface InspectOptions {
   matchIndices?: Array<number>
   cwd?: string
   extraRoots?: Array<string>
+  /** Where the user sets `extraRoots` in the calling program. A refusal quotes it. */
+  extraRootsHint?: string
   /** Repair paths, and suggest existing ones for a missing one. */
   assist?: boolean
   timeoutMs?: number
@@ -281,6 +285,8 @@ export interface SearchOptions {
   cacheMaxBytes?: number
   /** Directories outside `cwd` that may be searched. */
   extraRoots?: Array<string>
+  /** Where the user sets `extraRoots` in the calling program. A refusal quotes it. */
+  extraRootsHint?: string
   /** Default: 30000. */
   timeoutMs?: number
   /** How long a cancelled call waits for a worker that is stuck in the kernel. Default: 3000. */

@@ -86,6 +86,7 @@ export class Engine {
    */
   #scope({ cwd, extraRoots: hostRoots = [], notes }) {
     const { extraRoots, timeoutMs, graceMs } = this.settings;
-    return { cwd, extraRoots: [...extraRoots, ...hostRoots], timeoutMs, graceMs, assist: true, notes };
+    const extraRootsHint = "fsSearch.extraRoots in signal-grep.json";
+    return { cwd, extraRoots: [...extraRoots, ...hostRoots], extraRootsHint, timeoutMs, graceMs, assist: true, notes };
   }
 }

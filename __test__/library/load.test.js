@@ -25,10 +25,14 @@ const endless = {
   pattern: "^(a+)+\\1(?<!a)",
 };
 
-async function assertIdle() {
-  const before = process.cpuUsage();
-  await sleep(300);
-  const { user, system } = process.cpuUsage(before);
+/** Spends 300 ms of this thread's own CPU time. However loaded the machine, a busy worker would get as much. */
+function assertIdle() {
+  const [before, ownBefore] = [process.cpuUsage(), process.threadCpuUsage()];
+  let own;
+  do own = process.threadCpuUsage(ownBefore);
+  while (own.user + own.system < 300_000);
+  const all = process.cpuUsage(before);
+  const [user, system] = [all.user - own.user, all.system - own.system];
   assert.ok(user + system < 100_000, "workers are still running");
 }
 
@@ -37,9 +41,9 @@ test("abort and timeout really stop the work", async () => {
   const controller = new AbortController();
   setTimeout(() => controller.abort(), 50);
   await rejects(search({ ...endless, graceMs: 600_000 }, controller.signal), "ABORTED", /cancelled/);
-  await assertIdle();
+  assertIdle();
   await rejects(search({ ...endless, timeoutMs: 50, graceMs: 600_000 }), "ABORTED", /50 ms/);
-  await assertIdle();
+  assertIdle();
   await rejects(inspect({ cwd, path: "d1/1.js" }, AbortSignal.abort()), "ABORTED");
   await rejects(glob({ cwd, pattern: "*" }, AbortSignal.abort()), "ABORTED");
 });
@@ -47,7 +51,7 @@ test("abort and timeout really stop the work", async () => {
 test("a timeout stops lookaround within one long line, and its limit names the file", async () => {
   const cwd = tree({ "min.js": `foo bar ${"var a=1; ".repeat(400_000)}`, "x.txt": `foo${"x".repeat(9000)}` });
   await rejects(search({ cwd, pattern: "(?=.*foo)(?=.*bar)", timeoutMs: 50, graceMs: 600_000 }), "ABORTED");
-  await assertIdle();
+  assertIdle();
   await rejects(search({ cwd, glob: "*.txt", pattern: ".*foo(?!x)" }), "INVALID_PATTERN", /limit.*"x\.txt"/);
 });
 

@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::OnceLock;
 
 use grep_matcher::Matcher;
-use grep_regex::{RegexMatcher, RegexMatcherBuilder};
+use grep_regex::RegexMatcher;
 use regex_automata::meta;
 use regex_automata::nfa::thompson::WhichCaptures;
 use regex_syntax::hir::Hir;
@@ -20,34 +20,40 @@ const MAX_PROGRAM_BYTES: usize = 24 << 20;
 const SMALL_PROGRAM_BYTES: usize = 32 << 10;
 
 pub enum RegexEngine {
-    Finite(Box<FiniteRegex>),
+    /// One string or several, which is what most searches are for.
+    Strings(RegexMatcher),
+    Finite(FiniteRegex),
     Backtracking(BacktrackingRegex),
 }
 
-/// A pattern with no lookaround or backreference.
+/// Any other pattern with no lookaround or backreference.
 ///
-/// Ripgrep's matcher takes about a millisecond to compile for each Unicode class, such as `\w`, which is
-/// longer than a small search. So it is compiled only once a line outside ASCII may match.
+/// Compiling can take longer than a small search. Each Unicode class, such as `\w`, costs about 0.3 ms, and
+/// `grep-regex` adds to that by building engines that pay off only on long texts.
 pub struct FiniteRegex {
+    hir: Hir,
     /// It matches wherever the pattern does, and on ASCII text nowhere else.
     widened: meta::Regex,
-    /// `None` if widening changed nothing, so that the result is exact on any text.
-    exact: Option<(Hir, OnceLock<Result<RegexMatcher>>)>,
+    /// Compiled once a line outside ASCII may match.
+    exact: OnceLock<Result<meta::Regex>>,
 }
 
 impl RegexEngine {
     pub fn compile(syntax: Syntax) -> Result<Self> {
-        Ok(match syntax {
-            Syntax::Regular(hir) => Self::Finite(Box::new(FiniteRegex::new(hir)?)),
-            Syntax::Fancy(source) => Self::Backtracking(BacktrackingRegex::new(&source)?),
-        })
+        match syntax {
+            Syntax::Regular(hir) if hir.properties().is_alternation_literal() => {
+                RegexMatcher::new(&hir.to_string())
+                    .map(Self::Strings)
+                    .map_err(too_big)
+            }
+            Syntax::Regular(hir) => FiniteRegex::new(hir).map(Self::Finite),
+            Syntax::Fancy(source) => BacktrackingRegex::new(&source).map(Self::Backtracking),
+        }
     }
 
     pub fn is_match(&self, haystack: &[u8], control: &Control) -> Result<bool> {
-        if let Self::Finite(regex) = self
-            && regex.exact_matcher_for(haystack)?.is_none()
-        {
-            return Ok(regex.widened.is_match(haystack));
+        if let Self::Finite(regex) = self {
+            return Ok(regex.suited_to(haystack)?.is_match(haystack));
         }
         let mut is_match = false;
         self.occurrences(haystack, control, |_| {
@@ -63,21 +69,18 @@ impl RegexEngine {
         control: &Control,
         mut each: impl FnMut(Range<usize>) -> ControlFlow<()>,
     ) -> Result<()> {
-        let regex = match self {
-            Self::Finite(regex) => regex,
-            Self::Backtracking(regex) => return regex.occurrences(haystack, control, each),
-        };
         let mut goes_on = |range| each(range).is_continue() && !control.has_failed();
-        match regex.exact_matcher_for(haystack)? {
-            Some(exact) => {
-                _ = exact.find_iter(haystack, |found| goes_on(found.start()..found.end()))
+        match self {
+            Self::Strings(matcher) => {
+                _ = matcher.find_iter(haystack, |found| goes_on(found.start()..found.end()))
             }
-            None => {
+            Self::Finite(regex) => {
                 _ = regex
-                    .widened
+                    .suited_to(haystack)?
                     .find_iter(haystack)
                     .all(|found| goes_on(found.range()))
             }
+            Self::Backtracking(regex) => regex.occurrences(haystack, control, each)?,
         }
         Ok(())
     }
@@ -86,57 +89,42 @@ impl RegexEngine {
 impl FiniteRegex {
     fn new(hir: Hir) -> Result<Self> {
         let widened_hir = relax::widen(&hir);
-        let config = meta::Config::new()
-            .utf8_empty(false)
-            .which_captures(WhichCaptures::Implicit)
-            .onepass(false)
-            .dfa(false)
-            .nfa_size_limit(Some(MAX_PROGRAM_BYTES));
-        let widened = meta::Builder::new()
-            .configure(config)
-            .build_from_hir(&widened_hir)
-            .map_err(too_big)?;
-        if widened_hir == hir {
-            return Ok(Self {
-                widened,
-                exact: None,
-            });
-        }
-        let matcher = match widened.memory_usage() {
+        let widened = build(&widened_hir)?;
+        let exact = match widened.memory_usage() {
+            _ if widened_hir == hir => OnceLock::from(Ok(widened.clone())),
             0..SMALL_PROGRAM_BYTES => OnceLock::new(),
             // It may be too big, which must be said now and not in mid-search.
-            _ => OnceLock::from(Ok(exact_matcher(&hir)?)),
+            _ => OnceLock::from(Ok(build(&hir)?)),
         };
         Ok(Self {
+            hir,
             widened,
-            exact: Some((hir, matcher)),
+            exact,
         })
     }
 
-    /// `None` if the widened regex gives the right answer for this text.
-    fn exact_matcher_for(&self, haystack: &[u8]) -> Result<Option<&RegexMatcher>> {
-        let Some((hir, matcher)) = &self.exact else {
-            return Ok(None);
-        };
-        if haystack.is_ascii() || (matcher.get().is_none() && !self.widened.is_match(haystack)) {
-            return Ok(None);
+    fn suited_to(&self, haystack: &[u8]) -> Result<&meta::Regex> {
+        if haystack.is_ascii() || (self.exact.get().is_none() && !self.widened.is_match(haystack)) {
+            return Ok(&self.widened);
         }
-        matcher
-            .get_or_init(|| exact_matcher(hir))
+        self.exact
+            .get_or_init(|| build(&self.hir))
             .as_ref()
-            .map(Some)
             .map_err(Error::clone)
     }
 }
 
-fn exact_matcher(hir: &Hir) -> Result<RegexMatcher> {
-    let mut builder = RegexMatcherBuilder::new();
-    // The printed tree spells out every flag, and has more groups than the pattern had.
-    builder
-        .nest_limit(1000)
-        .size_limit(MAX_PROGRAM_BYTES)
-        .dfa_size_limit(2 << 20);
-    builder.build(&hir.to_string()).map_err(too_big)
+fn build(hir: &Hir) -> Result<meta::Regex> {
+    let config = meta::Config::new()
+        .utf8_empty(false)
+        .which_captures(WhichCaptures::Implicit)
+        .onepass(false)
+        .dfa(false)
+        .nfa_size_limit(Some(MAX_PROGRAM_BYTES));
+    meta::Builder::new()
+        .configure(config)
+        .build_from_hir(hir)
+        .map_err(too_big)
 }
 
 fn too_big<Cause>(_: Cause) -> Error {
