@@ -1,7 +1,9 @@
+use std::cell::RefCell;
 use std::io;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parking_lot::Mutex;
+use thread_local::ThreadLocal;
 
 use super::{Excluded, ExcludedEntries, FileEntry, Outcome, Visitor, WalkStats};
 use crate::cache::Session;
@@ -14,7 +16,9 @@ use crate::tree::{DirPath, Listing};
 pub struct Traversal<'a> {
     pub session: Option<&'a Session>,
     control: &'a Control,
-    stats: Mutex<WalkStats>,
+    /// Each worker has its own, so that they do not wait on each other.
+    stats: ThreadLocal<RefCell<WalkStats>>,
+    has_failures: AtomicBool,
     excluded: Option<Mutex<ExcludedEntries<'a>>>,
 }
 
@@ -23,7 +27,8 @@ impl<'a> Traversal<'a> {
         Self {
             session,
             control,
-            stats: Mutex::default(),
+            stats: ThreadLocal::new(),
+            has_failures: AtomicBool::new(false),
             excluded: None,
         }
     }
@@ -37,7 +42,10 @@ impl<'a> Traversal<'a> {
     }
 
     pub fn finish(self) -> (WalkStats, ExcludedEntries<'a>) {
-        let stats = self.stats.into_inner();
+        let mut stats = WalkStats::default();
+        for own in self.stats {
+            stats.add(own.into_inner());
+        }
         if let Some(session) = self.session {
             session.count_ruled_out(stats.ruled_out);
         }
@@ -49,7 +57,7 @@ impl<'a> Traversal<'a> {
         self.control.has_failed() || visitor.has_enough()
     }
 
-    /// `stats` are the worker's own, which it later hands to [`Self::add`].
+    /// `stats` are those of one batch, which the source later hands to [`Self::add`].
     #[inline]
     pub(super) fn visit(
         &self,
@@ -76,18 +84,24 @@ impl<'a> Traversal<'a> {
             );
             self.control.fail(Code::Failed.because(message));
         }
-        self.stats.lock().record_failure(error, path);
+        self.has_failures.store(true, Relaxed);
+        self.stats
+            .get_or_default()
+            .borrow_mut()
+            .record_failure(error, path);
     }
 
-    pub(super) fn has_problems(&self) -> bool {
-        !self.stats.lock().problems.is_empty()
+    pub(super) fn has_failures(&self) -> bool {
+        self.has_failures.load(Relaxed)
     }
 
     pub(super) fn add(&self, stats: WalkStats) {
-        self.control
-            .files_searched
-            .fetch_add(stats.searched, Relaxed);
-        self.stats.lock().add(stats);
+        if stats.searched > 0 {
+            self.control
+                .files_searched
+                .fetch_add(stats.searched, Relaxed);
+        }
+        self.stats.get_or_default().borrow_mut().add(stats);
     }
 
     pub(super) fn keeps_excluded(&self) -> bool {

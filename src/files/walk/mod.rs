@@ -115,7 +115,7 @@ impl<'t, 'a> Walk<'t, 'a> {
         let list = self
             .recorder
             .finish()
-            .filter(|_| !self.traversal.has_problems());
+            .filter(|_| !self.traversal.has_failures());
         if let Some(session) = self
             .traversal
             .session
