@@ -39,6 +39,11 @@ describe("in Pi", () => {
     assert.match(settingsText(run).split("\n")[line - 1], /"always"/, "the line is right after keys are added");
   });
 
+  test("a misspelt key gives a warning", async () => {
+    const { stderr } = await runPi({ cwd, settings: { shellBG: { enabled: true } } });
+    assert.match(stderr, /^.*shellBG is not a setting.* Did you mean shellBg\?\n$/);
+  });
+
   test("noIgnore, grepMaxMatches, grepMaxLineBytes and rawOutputMaxBytes reach the search", async () => {
     const fsSearch = { noIgnore: true, grepMaxMatches: 7, grepMaxLineBytes: 100, rawOutputMaxBytes: 4096 };
     const [ignored, notIgnored, limited, wide, overflow] = await play(
@@ -109,7 +114,9 @@ describe("the file", () => {
     ];
     const file = fileOf(`\ufeff{\r\n${kept.slice(0, 3).join("")}\t"fsSearch": {\r\n${kept[3]}\t},\r\n}\r\n`);
     const expected = { ...documented, diet: true, fsSearch: { ...documented.fsSearch, timeoutMs: 5 } };
-    assert.deepEqual(loadSettings(file), { settings: expected, warnings: [] });
+    const { settings, warnings } = loadSettings(file);
+    assert.deepEqual(settings, expected);
+    assert.match(warnings.join("\n"), /^.*future is not a setting.*$/);
     saveSettings({ "shellBg.enabled": true }, file);
 
     const text = readFileSync(file, "utf8");
@@ -181,6 +188,33 @@ describe("the file", () => {
       assert.deepEqual(settings, documented);
       assert.equal(warnings.length, 1);
       assert.match(warnings[0], warning);
+    }
+  });
+
+  test("names each key that is no setting, on its line, with the nearest that is", () => {
+    for (const [content, key, nearest] of [
+      [{ shellBG: { enabled: true } }, "shellBG", "shellBg"],
+      [{ cache: "watch" }, "cache", "fsSearch.cache"],
+      [{ deit: true }, "deit", "diet"],
+      [{ override: true }, "override", "overrideBuiltinGrep"],
+      [{ fsSearch: { extra_roots: ["/srv"] } }, "fsSearch.extra_roots", "fsSearch.extraRoots"],
+      [{ fsSearch: { timeout: 5 } }, "fsSearch.timeout", "fsSearch.timeoutMs"],
+      [{ shellBg: { locale: "zh-CN" } }, "shellBg.locale", "locale"],
+      [{ "fsSearch.cache": "off" }, "fsSearch.cache", '{"fsSearch": {"cache": …}}'],
+      [{ wallpaper: 1, $schema: "a.json", "//": "Mine." }, "wallpaper"],
+      [{ toString: 1 }, "toString"],
+    ]) {
+      const file = fileOf(JSON.stringify(content, null, 2));
+      const { settings, warnings } = loadSettings(file);
+      assert.deepEqual(settings, documented);
+      const line = Number(/line (\d+)/.exec(warnings[0])[1]);
+      const advice = nearest ? ` Did you mean ${nearest}?` : "";
+      assert.deepEqual(warnings, [`${file}, line ${line}: ${key} is not a setting, so it has no effect.${advice}`]);
+      assert.ok(
+        readFileSync(file, "utf8")
+          .split("\n")
+          [line - 1].includes(`${key.split(".").at(-1)}"`),
+      );
     }
   });
 

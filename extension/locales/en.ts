@@ -14,6 +14,8 @@ export const en = {
     usingDefaults: (problem: string) => `${problem} Default settings apply, and the file is left as it is.`,
     badValue: (file: string, line: number, key: string, expected: string, fallback: string) =>
       `${file}, line ${line}: ${key} must be ${expected}. Using ${fallback}.`,
+    unknownKey: (file: string, line: number, key: string, nearest: string | undefined) =>
+      `${file}, line ${line}: ${key} is not a setting, so it has no effect.${nearest ? ` Did you mean ${nearest}?` : ""}`,
     notSaved: (file: string, reason: string) => `Could not save ${file}, so nothing changed. ${reason}`,
     expected: {
       flag: "true or false",

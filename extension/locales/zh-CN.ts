@@ -15,6 +15,8 @@ export const zhCN: Messages = {
     usingDefaults: (problem) => `${problem}已使用默认设置，文件保持原样。`,
     badValue: (file, line, key, expected, fallback) =>
       `${file} 第 ${line} 行：${key} 必须是${expected}。已改用 ${fallback}。`,
+    unknownKey: (file, line, key, nearest) =>
+      `${file} 第 ${line} 行：${key} 不是设置项，不会生效。${nearest ? `是否想写 ${nearest}？` : ""}`,
     notSaved: (file, reason) => `无法保存 ${file}，设置未更改。${reason}`,
     expected: {
       flag: "布尔值 true 或 false",

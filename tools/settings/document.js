@@ -1,4 +1,4 @@
-/** @import { ParseError } from "jsonc-parser" */
+/** @import { Node, ParseError } from "jsonc-parser" */
 import { applyEdits, modify, parseTree, printParseErrorCode } from "jsonc-parser";
 
 const BOM = "\ufeff";
@@ -47,12 +47,25 @@ export class JsonDocument {
    * @param {string[]} path
    */
   find(path) {
-    let nodes = this.#root ? [this.#root] : [];
-    for (const key of path) {
-      const properties = nodes.filter(({ type }) => type === "object").flatMap(({ children = [] }) => children);
-      nodes = properties.flatMap(({ children: [name, ...value] = [] }) => (name?.value === key ? value : []));
+    return this.#valuesAt(path).at(-1);
+  }
+
+  /**
+   * The keys of the object at `path`.
+   * @param {string[]} path
+   * @returns {string[]}
+   */
+  keysAt(path) {
+    return [...new Set(propertiesOf(this.#valuesAt(path)).map(({ key }) => key))];
+  }
+
+  /** @param {string[]} path */
+  #valuesAt(path) {
+    let values = this.#root ? [this.#root] : [];
+    for (const step of path) {
+      values = propertiesOf(values).flatMap(({ key, value }) => (key === step && value ? [value] : []));
     }
-    return nodes.at(-1);
+    return values;
   }
 
   /**
@@ -72,4 +85,13 @@ export class JsonDocument {
         });
     return new JsonDocument(this.#bom + applyEdits(this.#body, edits));
   }
+}
+
+/**
+ * The properties of those nodes that are objects.
+ * @param {Node[]} nodes
+ */
+function propertiesOf(nodes) {
+  const properties = nodes.filter(({ type }) => type === "object").flatMap(({ children = [] }) => children);
+  return properties.map(({ children = [] }) => ({ key: children[0]?.value, value: children[1] }));
 }

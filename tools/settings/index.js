@@ -4,6 +4,7 @@ import { getNodeValue } from "jsonc-parser";
 import { reasonOf } from "../errors.js";
 import { JsonDocument } from "./document.js";
 import { readText, writeText } from "./file.js";
+import { nearestKey } from "./nearest.js";
 import { defaultOf, defaultSettings, isSetting, LOCALES, schema } from "./schema.js";
 
 /**
@@ -12,6 +13,7 @@ import { defaultOf, defaultSettings, isSetting, LOCALES, schema } from "./schema
  * @property {(file: string, line: number, fault: string) => string} syntax
  * @property {(problem: string) => string} usingDefaults
  * @property {(file: string, line: number, key: string, expected: string, fallback: string) => string} badValue
+ * @property {(file: string, line: number, key: string, nearest: string | undefined) => string} unknownKey
  * @property {(file: string, reason: string) => string} notSaved
  * @property {ExpectedWording} expected
  * @property {string} defaults What stands in for a whole section that is rejected.
@@ -20,6 +22,9 @@ import { defaultOf, defaultSettings, isSetting, LOCALES, schema } from "./schema
 /** @typedef {(locale: Locale) => SettingsWording} WordingFor */
 /** @typedef {{ path: string[], value: unknown }} MissingKey */
 /** @typedef {{ path: string[], expected: string, fallback: string }} RejectedValue */
+
+/** Keys such as `$schema` and `//` are meant for editors and readers. */
+const ANNOTATION = /^(\$|\/\/|_comment)/;
 
 /**
  * Reads the settings, creating the file or adding its missing keys. Never throws: problems become warnings.
@@ -32,12 +37,15 @@ export function readSettings(file, wordingFor) {
   if (problem) {
     return { settings: { ...defaultSettings(), locale: localeOf(document) }, warnings: [words.usingDefaults(problem)] };
   }
-  const { settings, missing, rejected } = validate(document, words);
+  const { settings, missing, rejected, unknown } = validate(document, words);
   // Added keys move the lines below them, and a warning must name the line that the user will find.
   const onDisk = addMissing(file, document, missing);
   const warnings = rejected.map(({ path, expected, fallback }) =>
     words.badValue(file, onDisk.lineAt(path), path.join("."), expected, fallback),
   );
+  for (const path of unknown) {
+    warnings.push(words.unknownKey(file, onDisk.lineAt(path), path.join("."), suggestionFor(path)));
+  }
   return { settings, warnings };
 }
 
@@ -69,6 +77,8 @@ function validate(document, words) {
   const missing = [];
   /** @type {RejectedValue[]} */
   const rejected = [];
+  /** @type {string[][]} */
+  const unknown = [];
 
   /**
    * @param {Setting | Section} entry
@@ -83,6 +93,8 @@ function validate(document, words) {
       if (entry.accepts(getNodeValue(node))) return getNodeValue(node);
       rejected.push({ path, expected: entry.expected(words.expected), fallback: JSON.stringify(entry.fallback) });
     } else if (node.type === "object") {
+      const unused = document.keysAt(path).filter((key) => !Object.hasOwn(entry, key) && !ANNOTATION.test(key));
+      unknown.push(...unused.map((key) => [...path, key]));
       return Object.fromEntries(Object.entries(entry).map(([key, child]) => [key, read(child, [...path, key])]));
     } else {
       rejected.push({ path, expected: words.expected.object, fallback: words.defaults });
@@ -91,7 +103,18 @@ function validate(document, words) {
   }
 
   const settings = /** @type {Settings} */ (read(schema, []));
-  return { settings, missing, rejected };
+  return { settings, missing, rejected, unknown };
+}
+
+/**
+ * The nearest key. For one that was written with dots, only its nested form shows what to change.
+ * @param {string[]} path
+ */
+function suggestionFor(path) {
+  const key = path.at(-1) ?? "";
+  const nearest = nearestKey(key);
+  if (!nearest || !key.includes(".")) return nearest?.join(".");
+  return nearest.reduceRight((inner, name) => `{"${name}": ${inner}}`, "…");
 }
 
 /**
