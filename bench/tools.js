@@ -39,13 +39,18 @@ const clocked =
 const library = { search: clocked(addon.search), cursor: clocked(addon.cursor), glob: clocked(addon.glob) };
 const engine = new Engine(library, defaultSettings().fsSearch);
 const tools = [searchTool("signal_grep", engine), searchTool("grep", engine), rgTool(engine), globTool(engine)];
-const definitions = Object.fromEntries(tools.map((tool) => [tool.name, toDefinition(tool)]));
+const definitions = Object.fromEntries(tools.map((tool) => [tool.name, toDefinition(tool, () => [])]));
 
 /** Calls one of our tools as Pi does: prepare, validate, execute. */
 async function ours(name, cwd, args, percent = 0) {
   const tool = definitions[name];
   const valid = validateToolArguments(tool, { name, arguments: tool.prepareArguments(args) });
-  const ctx = { cwd, mode: "print", getContextUsage: () => ({ percent }) };
+  const ctx = {
+    cwd,
+    mode: "print",
+    sessionManager: { getSessionId: () => "bench" },
+    getContextUsage: () => ({ percent }),
+  };
   const result = await tool.execute("bench", valid, undefined, undefined, ctx);
   assert.ok(!result.isError, textOf(result));
   return result;

@@ -1,17 +1,30 @@
 // The conversations that are open in this process: several, when it runs subagents or embeds Pi.
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 
 // Pi gives each entry, and each reload, its own copy of this module.
 const shared = globalThis as { signalGrepConversations?: Set<string> };
 shared.signalGrepConversations ??= new Set();
 const open = shared.signalGrepConversations;
 
+/** A program that embeds Pi need not call `bindExtensions`, and then its first prompt is the only sign of a start. */
+export function onConversationStart(pi: ExtensionAPI, handler: (ctx: ExtensionContext) => void): void {
+  let started = false;
+  pi.on("session_start", (_event, ctx) => {
+    started = true;
+    handler(ctx);
+  });
+  pi.on("before_agent_start", (_event, ctx) => {
+    if (!started) handler(ctx);
+    started = true;
+  });
+}
+
 /**
  * Counts this conversation as open from its start to its shutdown, and across a reload. Either entry may be loaded
  * alone, so each calls this, before it registers a handler that asks `anyConversationIsOpen`.
  */
 export function trackConversation(pi: ExtensionAPI): void {
-  pi.on("session_start", (_event, ctx) => {
+  onConversationStart(pi, (ctx) => {
     open.add(ctx.sessionManager.getSessionId());
   });
   pi.on("session_shutdown", ({ reason }, ctx) => {

@@ -1,19 +1,18 @@
-import type { AgentToolResult, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { AgentToolResult, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { Progress } from "../index.js";
 import { prepareArguments, runTool } from "../tools/index.js";
 import type { Tool } from "../tools/tool.js";
-import { jobLogRoot } from "./shell/log-root.ts";
+import { conversationLogs } from "./shell/log-root.ts";
 import { type Details, viewOf } from "./views/details.ts";
 
 /** One of the tools, in the form that Pi registers. */
-export function toDefinition(tool: Tool, promptGuidelines?: string[]): ToolDefinition {
+export function toDefinition(tool: Tool, namedFiles: (ctx: ExtensionContext) => string[]): ToolDefinition {
   const { name, description, summary, parameters, outputSchema } = tool;
   return {
     name,
     label: name,
     description,
     promptSnippet: summary,
-    promptGuidelines,
     parameters,
     outputSchema,
     annotations: { readOnlyHint: true, openWorldHint: false },
@@ -24,7 +23,8 @@ export function toDefinition(tool: Tool, promptGuidelines?: string[]): ToolDefin
         onUpdate?.({ content: [], details: { view: { kind: "progress", ...progress } } satisfies Details });
       const reply = await runTool(tool, prepared, {
         cwd: ctx.cwd,
-        extraRoots: [jobLogRoot()],
+        ownFiles: () => conversationLogs(ctx.sessionManager.getSessionId()),
+        namedFiles: () => namedFiles(ctx),
         contextUsage: () => ctx.getContextUsage(),
         signal,
         onProgress: ctx.mode === "tui" ? showProgress : undefined,

@@ -10,6 +10,8 @@ import { OLDEST_PI, piIsSupported } from "./host.ts";
 import { messagesFor } from "./locales/index.ts";
 import { metricsWindow } from "./metrics/window.ts";
 import { warnAtStart } from "./notices.ts";
+import { keepFieldsOptional } from "./optional-fields.ts";
+import { dropShellRule } from "./prompt.ts";
 import { loadSettings } from "./settings.ts";
 import { Toolset } from "./toolset.ts";
 import { renderersFor } from "./views/index.ts";
@@ -23,12 +25,10 @@ export default function signalGrep(pi: ExtensionAPI): void {
   if (!addon) return;
 
   const engine = new Engine(addon, settings.fsSearch, { meter: metricsWindow });
-  const tools = new Toolset(pi, settings);
-  // The first event after every extension's `session_start`, so that their tools are all known.
-  pi.on("resources_discover", (_event, ctx) => tools.register(engine, ctx, words));
-  pi.on("session_shutdown", ({ reason }) => {
-    if (reason === "reload") tools.release();
-  });
+  const tools = new Toolset(pi, engine, settings, words);
+  tools.offer();
+  dropShellRule(pi);
+  keepFieldsOptional(pi, (name) => tools.owns(name));
   if (piIsSupported())
     pi.registerToolRenderer((name, next) => (tools.draws(name) ? renderersFor(name, words) : next()));
 
@@ -42,6 +42,8 @@ export default function signalGrep(pi: ExtensionAPI): void {
 /** Drops snapshots and spill files once no conversation can name them. All conversations share the addon. */
 function cleanUpAtShutdown(pi: ExtensionAPI, addon: Addon): void {
   trackConversation(pi);
+  // A program that embeds Pi may end with no shutdown event.
+  if (!process.listeners("exit").includes(addon.removeSpills)) process.on("exit", addon.removeSpills);
   pi.on("session_shutdown", () => {
     if (anyConversationIsOpen()) return;
     addon.clear();

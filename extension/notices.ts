@@ -1,5 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { visibleWidth } from "@earendil-works/pi-tui";
+import { onConversationStart } from "./conversations.ts";
 import { printableLines } from "./printable.ts";
 
 /** Tells the user. Without a UI it goes to standard error, as standard output is Pi's. */
@@ -18,7 +19,7 @@ const shared = globalThis as { signalGrepWarned?: Set<string> };
 
 /** Shows each warning when a conversation starts: once, even if both of the package's entries ask. */
 export function warnAtStart(pi: ExtensionAPI, warnings: string[]): void {
-  pi.on("session_start", (_event, ctx) => {
+  onConversationStart(pi, (ctx) => {
     shared.signalGrepWarned ??= new Set();
     for (const warning of warnings) {
       if (!shared.signalGrepWarned.has(warning)) notify(ctx, warning, "warning");

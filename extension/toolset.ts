@@ -1,47 +1,68 @@
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { type Engine, globTool, rgTool, searchTool } from "../tools/index.js";
+import type { Tool } from "../tools/tool.js";
 import { toDefinition } from "./definition.ts";
-import { extensionOwning, hasToolsFrom } from "./host.ts";
+import { extensionOwning } from "./host.ts";
 import type { Messages } from "./locales/index.ts";
+import { NamedFiles } from "./named-files.ts";
 import { notify } from "./notices.ts";
+import { guidelinesFor } from "./prompt.ts";
 import type { Settings } from "./settings.ts";
+import { recordSwitchedOff, switchedOff } from "./switched-off.ts";
 
-const ANCHORS_GUIDELINE =
-  "Search results have no hashline anchors: before an edit, get them from pi-hashline-edit-pro's own read or grep";
+type ToolName = "signal_grep" | "grep" | "rg" | "glob";
 
-export type ToolName = "signal_grep" | "grep" | "rg" | "glob";
-
-/** The tools that the settings ask for, as far as their names are free. */
+/** The tools that the settings ask for, as far as their names are free and the user has not switched them off. */
 export class Toolset {
   readonly #pi: ExtensionAPI;
+  readonly #engine: Engine;
+  readonly #words: Messages;
+  readonly #namedFiles: NamedFiles;
   readonly #wanted: ToolName[];
-  readonly #registered = new Set<string>();
+  readonly #registered = new Map<string, ToolDefinition>();
+  #started = false;
   #activatedGrep = false;
 
-  constructor(pi: ExtensionAPI, { diet, overrideBuiltinGrep }: Settings) {
+  constructor(pi: ExtensionAPI, engine: Engine, { diet, overrideBuiltinGrep }: Settings, words: Messages) {
     this.#pi = pi;
+    this.#engine = engine;
+    this.#words = words;
+    this.#namedFiles = new NamedFiles(pi);
     this.#wanted = diet ? ["rg"] : [overrideBuiltinGrep ? "grep" : "signal_grep", "glob"];
   }
 
-  /** Call once other extensions have registered theirs: two claims on a name at load stop Pi from starting. */
-  register(engine: Engine, ctx: ExtensionContext, words: Messages): void {
-    for (const name of this.#wanted) {
-      const rival = this.rivalFor(name);
-      const fallback = rival && name !== "glob" && !this.rivalFor("signal_grep") ? "signal_grep" : undefined;
-      if (rival) notify(ctx, words.nameTaken(name, rival, fallback), "warning");
-      const chosen = rival ? fallback : name;
-      if (chosen) this.#add(chosen, engine);
-    }
+  /** Registers the tools once other extensions have theirs: two claims on a name at load stop Pi from starting. */
+  offer(): void {
+    const pi = this.#pi;
+    // This is the first event after every extension's `session_start`.
+    pi.on("resources_discover", (_event, ctx) => this.#start(ctx));
+    // A program that embeds Pi and never calls `bindExtensions` sends neither event.
+    pi.on("before_agent_start", ({ systemPromptOptions }, ctx) => {
+      if (this.#started) return;
+      this.#start(ctx);
+      // Pi gathered this run's prompt before the tools existed.
+      for (const { name, promptSnippet = "", promptGuidelines = [] } of this.#registered.values()) {
+        systemPromptOptions.toolSnippets[name] = promptSnippet;
+        systemPromptOptions.toolGuidelines[name] = promptGuidelines;
+      }
+    });
+    pi.on("session_tree", (_event, ctx) => this.#restore(ctx));
+    pi.on("turn_start", (_event, ctx) => this.#record(ctx));
+    pi.on("session_shutdown", ({ reason }, ctx) => {
+      if (reason !== "reload") return;
+      this.#record(ctx);
+      // Pi keeps the active names over a reload, which would turn on its own `grep` once ours is gone.
+      if (this.#activatedGrep) pi.setActiveTools(pi.getActiveTools().filter((name) => name !== "grep"));
+    });
   }
 
-  /** Pi keeps the active names over a reload, which would turn on its own `grep` once ours is gone. */
-  release(): void {
-    if (this.#activatedGrep) this.#pi.setActiveTools(this.#pi.getActiveTools().filter((name) => name !== "grep"));
+  owns(name: string): boolean {
+    return this.#registered.has(name);
   }
 
   /** The other extension that owns this name. */
   rivalFor(name: string): string | undefined {
-    return this.#registered.has(name) ? undefined : extensionOwning(this.#pi, name);
+    return this.owns(name) ? undefined : extensionOwning(this.#pi, name);
   }
 
   /** Whether calls under this name are ours to draw. Pi draws a conversation's history before tools register. */
@@ -51,25 +72,61 @@ export class Toolset {
 
   /** Our tools that the model can call. A user's `--tools` list may leave some out. */
   active(): string[] {
-    return this.#pi.getActiveTools().filter((name) => this.#registered.has(name));
+    return this.#pi.getActiveTools().filter((name) => this.owns(name));
   }
 
-  #guidelines(name: ToolName): string[] {
-    const preference = `Prefer the ${name} tool to rg or grep in the shell`;
-    return hasToolsFrom(this.#pi, "pi-hashline-edit-pro") ? [preference, ANCHORS_GUIDELINE] : [preference];
-  }
-
-  #add(name: ToolName, engine: Engine): void {
-    const pi = this.#pi;
-    if (name === "glob") pi.registerTool(toDefinition(globTool(engine)));
-    else if (name === "rg") pi.registerTool(toDefinition(rgTool(engine)));
-    else pi.registerTool(toDefinition(searchTool(name, engine), this.#guidelines(name)));
-    this.#registered.add(name);
-
-    // Registering activates a new name, but not a built-in's.
-    if (name === "grep" && !pi.getActiveTools().includes(name)) {
-      pi.setActiveTools([...pi.getActiveTools(), name]);
-      this.#activatedGrep = true;
+  #start(ctx: ExtensionContext): void {
+    this.#started = true;
+    const off = switchedOff(ctx);
+    for (const name of this.#wanted) {
+      const rival = this.rivalFor(name);
+      const fallback = rival && name !== "glob" && !this.rivalFor("signal_grep") ? "signal_grep" : undefined;
+      if (rival) notify(ctx, this.#words.nameTaken(name, rival, fallback), "warning");
+      const chosen = rival ? fallback : name;
+      if (chosen) this.#register(chosen, !off.includes(chosen));
     }
+  }
+
+  /** A tool that is not `defaultActive` still comes on when `--tools` names it. */
+  #register(name: ToolName, defaultActive: boolean): void {
+    const definition = {
+      ...toDefinition(this.#build(name), (ctx) => this.#namedFiles.list(ctx)),
+      promptGuidelines: guidelinesFor(this.#pi, name),
+      defaultActive,
+    };
+    this.#pi.registerTool(definition);
+    this.#registered.set(name, definition);
+    // Registering activates a new name, but not a built-in's.
+    if (defaultActive) this.#activate(name);
+  }
+
+  #build(name: ToolName): Tool {
+    if (name === "glob") return globTool(this.#engine);
+    return name === "rg" ? rgTool(this.#engine) : searchTool(name, this.#engine);
+  }
+
+  #activate(name: string): void {
+    const active = this.#pi.getActiveTools();
+    if (active.includes(name)) return;
+    this.#pi.setActiveTools([...active, name]);
+    if (name === "grep") this.#activatedGrep = true;
+  }
+
+  /** Pi has just restored the tools of another point in the conversation, when ours may have had other names. */
+  #restore(ctx: ExtensionContext): void {
+    const off = switchedOff(ctx).filter((name) => this.owns(name));
+    for (const name of this.#registered.keys()) {
+      if (!off.includes(name)) this.#activate(name);
+    }
+    const active = this.#pi.getActiveTools();
+    const kept = active.filter((name) => !off.includes(name));
+    if (kept.length < active.length) this.#pi.setActiveTools(kept);
+  }
+
+  #record(ctx: ExtensionContext): void {
+    if (!this.#started) return;
+    const active = this.active();
+    const off = [...this.#registered.keys()].filter((name) => !active.includes(name));
+    recordSwitchedOff(this.#pi, ctx, off);
   }
 }

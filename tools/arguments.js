@@ -2,7 +2,7 @@
 /** @import { Call, Field } from "./fields.js" */
 import { ambiguous } from "./errors.js";
 import { FIELDS } from "./fields.js";
-import { fieldNamed, insteadOf, isNegation } from "./names.js";
+import { fieldNamed, insteadOf, isNegation, isSameName } from "./names.js";
 import { isRecord, omit } from "./objects.js";
 import { flag, isBlank, parsedOrSame, texts } from "./shapes.js";
 
@@ -13,6 +13,8 @@ import { flag, isBlank, parsedOrSame, texts } from "./shapes.js";
  * @property {{ [F in Field]?: Field }} [renames] Fields that mean another one in this tool.
  * @property {{ [F in Field]?: string }} [refuses] Fields that it lacks and that would change its answer, each with what
  *   to do instead.
+ * @property {Record<string, boolean | string[]>} [implied] Options that it lacks, each with the values that ask for
+ *   what it does anyway.
  */
 
 /** @typedef {Record<string, unknown>} Arguments */
@@ -39,10 +41,11 @@ export function readArguments(raw, rules) {
     // "[]" is a pattern, and the library explains an empty one.
     const isPattern = field === "pattern" && typeof value === "string";
     if (isBlank(value) && !isPattern) continue;
+    if (isImplied(name, value, rules)) continue;
     if (!field || !rules.fields.includes(field)) {
       const instead = field ? rules.refuses?.[field] : insteadOf(name);
       if (instead && flag.read(value) !== false) throw refusal(name, instead);
-      ignored.push([name, value]);
+      if (!instead) ignored.push([name, value]);
       continue;
     }
     const [into, read] = readValue(sent, name, field, rules);
@@ -53,6 +56,18 @@ export function readArguments(raw, rules) {
   }
   // Other tools read a limit of 0 as no limit.
   return { call: call.limit === 0 ? omit(call, ["limit"]) : call, ignored: Object.fromEntries(ignored) };
+}
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ * @param {ArgumentRules} rules
+ */
+function isImplied(name, value, { implied = {} }) {
+  const field = fieldNamed(name);
+  const [, values] = Object.entries(implied).find(([option]) => option === field || isSameName(option, name)) ?? [];
+  if (typeof values === "boolean") return flag.read(value) === values;
+  return values?.some((each) => field && each === FIELDS[field].shape.read(value));
 }
 
 /**

@@ -1,6 +1,9 @@
 /** @import { CursorOptions, GlobOptions, InspectOptions, Page, SearchOptions, TextSize } from "../index.js" */
+/** @import { FileOptions } from "./roots/index.js" */
 /** @import { Settings } from "./settings/schema.js" */
 /** @import { Invocation } from "./tool.js" */
+
+import { projectRoots, staysInside } from "./roots/index.js";
 
 /** @typedef {Pick<typeof import("../index.js"), "search" | "cursor" | "inspect" | "glob">} Library */
 
@@ -43,7 +46,7 @@ export class Engine {
     const caps = { cache, cacheMaxBytes, maxKeptBytes: rawOutputMaxBytes, maxLineBytes: grepMaxLineBytes };
     const meter = this.#host.meter?.();
     const { baseline, ...page } = await this.#library.search(
-      { noIgnore, ...options, ...caps, ...this.#scope(invocation), baseline: meter !== undefined },
+      { noIgnore, ...options, ...caps, ...this.#scope(options, invocation), baseline: meter !== undefined },
       invocation.signal,
       invocation.onProgress,
     );
@@ -67,7 +70,7 @@ export class Engine {
    * @param {Invocation} invocation
    */
   inspect(options, invocation) {
-    return this.#library.inspect({ ...options, ...this.#scope(invocation) }, invocation.signal);
+    return this.#library.inspect({ ...options, ...this.#scope(options, invocation) }, invocation.signal);
   }
 
   /**
@@ -77,16 +80,31 @@ export class Engine {
   glob(options, invocation) {
     const { cache, cacheMaxBytes, globMaxResults } = this.settings;
     const caps = { cache, cacheMaxBytes, limit: globMaxResults };
-    return this.#library.glob({ ...options, ...caps, ...this.#scope(invocation) }, invocation.signal);
+    const scope = this.#scope({ path: options.path, glob: options.pattern }, invocation);
+    return this.#library.glob({ ...options, ...caps, ...scope }, invocation.signal);
   }
 
   /**
    * The options that `search`, `inspect` and `glob` share.
+   * @param {FileOptions} named
    * @param {Invocation} invocation
    */
-  #scope({ cwd, extraRoots: hostRoots = [], notes }) {
-    const { extraRoots, timeoutMs, graceMs } = this.settings;
+  #scope(named, invocation) {
+    const { timeoutMs, graceMs } = this.settings;
+    const { cwd, notes } = invocation;
+    const extraRoots = this.#roots(named, invocation);
     const extraRootsHint = "fsSearch.extraRoots in signal-grep.json";
-    return { cwd, extraRoots: [...extraRoots, ...hostRoots], extraRootsHint, timeoutMs, graceMs, assist: true, notes };
+    return { cwd, extraRoots, extraRootsHint, timeoutMs, graceMs, assist: true, notes };
+  }
+
+  /**
+   * @param {FileOptions} named
+   * @param {Invocation} invocation
+   */
+  #roots(named, { cwd, ownFiles, namedFiles }) {
+    const { confine, extraRoots } = this.settings;
+    if (staysInside(cwd, named)) return extraRoots;
+    const always = [...extraRoots, ...(ownFiles?.() ?? [])];
+    return confine === "cwd" ? always : [...always, ...projectRoots(cwd, namedFiles?.() ?? [])];
   }
 }

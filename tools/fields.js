@@ -13,6 +13,7 @@ import { flag, number, numbers, oneOf, targets, text, texts } from "./shapes.js"
  * @property {boolean} [inSchema] False for a field that is understood, but not worth its place in every prompt.
  * @property {unknown} [neutral] A value that gives way when the field also arrives under another name.
  * @property {(a: number, b: number) => number} [combine] Settles two numbers that arrive under two names.
+ * @property {{ least: number, most: number }} [range] The whole numbers that it takes.
  * @property {(item: unknown) => string} [label] How a host shows people the value, or each item of a list.
  */
 
@@ -42,8 +43,13 @@ export const FIELDS = {
   context: field(number, ["search", "cursor"], {
     aliases: ["-A", "-B", "-C", "afterContext", "beforeContext", "contextLines"],
     combine: Math.max,
+    range: { least: 0, most: 20 },
   }),
-  limit: field(number, ["search", "cursor"], { aliases: ["head_limit", "maxMatches", "maxResults"], neutral: 0 }),
+  limit: field(number, ["search", "cursor"], {
+    aliases: ["head_limit", "maxMatches", "maxResults"],
+    neutral: 0,
+    range: { least: 1, most: 100 },
+  }),
   mode: field(modes, ["search", "cursor"], { aliases: ["output_mode"], neutral: "auto" }),
   cursor: field(text, ["cursor", "inspect"]),
   line: field(number, ["inspect"]),
@@ -51,6 +57,18 @@ export const FIELDS = {
   matchIndices: field(numbers, ["inspect"]),
   targets: field(targets, ["inspect"]),
 };
+
+/** Flags of other tools that, when on, ask for what a content search always does. */
+export const IMPLIED_FLAGS = Object.fromEntries(
+  [
+    ["-n", "lineNumber", "lineNumbers", "showLineNumbers"],
+    ["-H", "withFilename"],
+    ["-r", "recursive"],
+    ["-E", "-P", "regex", "isRegex", "isRegexp", "useRegex", "extendedRegexp", "pcre2"],
+  ]
+    .flat()
+    .map((name) => [name, true]),
+);
 
 /** Options of other tools that would change the answer, each with what to do instead. */
 export const UNSUPPORTED = [

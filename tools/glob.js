@@ -19,6 +19,7 @@ export const globTool = (engine) => ({
   rules: {
     fields: ["pattern", "path"],
     renames: { glob: "pattern", paths: "path" },
+    implied: { hidden: true, noIgnore: true, recursive: true },
     refuses: { exclude: "Narrow the pattern or the path", type: "Put the extension in the pattern, as in *.ts" },
   },
 

@@ -38,3 +38,28 @@ export function objectOf(required, optional = {}) {
   const properties = { ...required, ...optional };
   return names.length > 0 ? { type: "object", required: names, properties } : { type: "object", properties };
 }
+
+/**
+ * A copy in which every optional property also takes `null`, for a model that must fill in every field.
+ * @param {JsonSchema} schema
+ * @returns {JsonSchema}
+ */
+export function withNullableOptionals(schema) {
+  const { items, properties, required = [] } = schema;
+  if (items) return { ...schema, items: withNullableOptionals(items) };
+  if (!properties) return schema;
+  const entries = Object.entries(properties).map(([name, property]) => {
+    const converted = withNullableOptionals(property);
+    return [name, required.includes(name) ? converted : orNull(converted)];
+  });
+  return { ...schema, properties: Object.fromEntries(entries) };
+}
+
+/**
+ * @param {JsonSchema} schema
+ * @returns {JsonSchema}
+ */
+function orNull(schema) {
+  const nullable = { ...schema, type: [schema.type, "null"].flat() };
+  return schema.enum ? { ...nullable, enum: [...schema.enum, null] } : nullable;
+}

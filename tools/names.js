@@ -26,7 +26,14 @@ export const fieldNamed = (name) => MEANINGS.get(keyOf(name))?.field;
 export const isNegation = (name) => MEANINGS.get(keyOf(name))?.negated === true;
 
 /**
+ * @param {string} name
+ * @param {string} other
+ */
+export const isSameName = (name, other) => keyOf(name) === keyOf(other);
+
+/**
  * For an option that would change the answer and that no tool has: what to do instead.
  * @param {string} name
  */
-export const insteadOf = (name) => UNSUPPORTED.find(({ names }) => names.map(keyOf).includes(keyOf(name)))?.instead;
+export const insteadOf = (name) =>
+  UNSUPPORTED.find(({ names }) => names.some((other) => isSameName(name, other)))?.instead;

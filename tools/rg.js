@@ -2,7 +2,7 @@
 /** @import { Engine } from "./engine.js" */
 /** @import { Call } from "./fields.js" */
 /** @import { Tool } from "./tool.js" */
-import { fieldsOf } from "./fields.js";
+import { fieldsOf, IMPLIED_FLAGS } from "./fields.js";
 import { arrayOf, boolean, number, objectOf, string, strings } from "./json-schema.js";
 import { pick } from "./objects.js";
 
@@ -47,7 +47,8 @@ export const rgTool = (engine) => ({
   summary: "Search file contents",
   parameters,
   outputSchema,
-  rules: { fields },
+  rules: { fields, implied: { ...IMPLIED_FLAGS, mode: ["auto", "matches"], smartCase: true } },
+  maxLimit: engine.settings.grepMaxMatches,
   toParameters,
 
   async run(call, invocation) {

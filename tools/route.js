@@ -6,12 +6,13 @@ import { FIELDS, fieldsOf } from "./fields.js";
 import { omit, pick } from "./objects.js";
 
 /**
- * The function, the fields that it takes, and the names of the rest.
- * @typedef {{ unused: string[] } & (
- *   | { to: "search", options: SearchOptions }
- *   | { to: "cursor", options: CursorOptions }
- *   | { to: "inspect", options: InspectOptions }
- * )} Route
+ * The function, the fields that it takes, and the names of the rest. The last two leave the choice open, because only
+ * the files can tell which reading works.
+ * @typedef {{ to: "search", options: SearchOptions }
+ *   | { to: "cursor", options: CursorOptions, unused: string[] }
+ *   | { to: "inspect", options: InspectOptions, unused: string[] }
+ *   | { to: "listOrInspect", listing: Call, inspection: InspectOptions }
+ *   | { to: "pathAlone", path: string }} Route
  */
 
 const SEARCH_FIELDS = fieldsOf("search");
@@ -33,11 +34,8 @@ export function route(sent) {
     const options = { ...pick(call, CURSOR_FIELDS), cursor, mode, pattern: pattern || undefined };
     return { to: "cursor", options, unused: Object.keys(omit(call, CURSOR_FIELDS)) };
   }
-  if (pattern === undefined && call.path !== undefined && !call.glob) {
-    const outline = { mode: "inspect", path: call.path };
-    throw ambiguous("There is no pattern.", { pattern: "…", ...call }, outline);
-  }
-  return { to: "search", options: { ...pick(call, SEARCH_FIELDS), pattern: pattern ?? "", mode }, unused: [] };
+  if (pattern === undefined && call.path !== undefined && !call.glob) return { to: "pathAlone", path: call.path };
+  return { to: "search", options: { ...pick(call, SEARCH_FIELDS), pattern: pattern ?? "", mode } };
 }
 
 /**
@@ -65,10 +63,9 @@ function inspection(sent) {
     throw ambiguous("A match number needs the cursor of the search that gave it.", { cursor: "…", ...numbers });
   }
   const searches = Boolean(call.pattern) && !call.cursor;
-  const lists = searches || call.mode === "summary" || call.mode === "matches";
-  if (lists && call.mode !== "inspect") {
-    const listing = omit(call, TARGET_FIELDS);
-    throw ambiguous("This call both lists matches and inspects.", listing, { mode: "inspect", ...options });
+  const pages = call.cursor !== undefined && (call.mode === "summary" || call.mode === "matches");
+  if (pages || (searches && call.mode !== "inspect")) {
+    return { to: "listOrInspect", listing: omit(call, TARGET_FIELDS), inspection: options };
   }
   if (searches && Object.keys(options).length === 0) {
     throw ambiguous("To inspect a match, search first and then send its cursor and number.", omit(call, ["mode"]));

@@ -1,9 +1,12 @@
-/** @import { Page, SearchOptions } from "../index.js" */
+/** @import { InspectResult, Page, SearchOptions } from "../index.js" */
 /** @import { Engine } from "./engine.js" */
+/** @import { Call } from "./fields.js" */
 /** @import { Invocation, Reply, Tool } from "./tool.js" */
 import { budgetFor, budgetNotes } from "./budget.js";
-import { ALL_FIELDS, FIELDS } from "./fields.js";
+import { ambiguous, codeOf } from "./errors.js";
+import { ALL_FIELDS, FIELDS, IMPLIED_FLAGS } from "./fields.js";
 import { arrayOf, boolean, enumOf, number, objectOf, string } from "./json-schema.js";
+import { omit } from "./objects.js";
 import { route } from "./route.js";
 import { ignoredNote, withNotes } from "./tool.js";
 
@@ -44,26 +47,78 @@ const describe = (casing) =>
  */
 export function searchTool(name, engine) {
   const asGrep = name === "grep";
-  const defaults = asGrep ? { smartCase: false, maxLimit: engine.settings.grepMaxMatches, spill: true } : {};
+  const maxLimit = asGrep ? engine.settings.grepMaxMatches : undefined;
+  const defaults = asGrep ? { smartCase: false, maxLimit, spill: true } : {};
   return {
     name,
     description: describe(asGrep ? "case-sensitive" : "smart case"),
     summary: "Search code and read the symbol around a match",
     parameters,
     outputSchema,
-    rules: { fields: ALL_FIELDS },
-
-    async run(call, invocation) {
-      const { to, options, unused } = route(call);
-      if (to === "search") return search(engine, { ...options, ...defaults }, invocation);
-      if (to === "cursor") {
-        const notes = ignoredNote(unused, " (a cursor keeps the options of its search)");
-        return pageReply(await engine.cursor(options, withNotes(invocation, notes)));
-      }
-      const result = await engine.inspect(options, withNotes(invocation, ignoredNote(unused, " when inspecting")));
-      return { text: result.text, structured: result, source: { kind: "inspect", result } };
-    },
+    rules: { fields: ALL_FIELDS, implied: { ...IMPLIED_FLAGS, smartCase: !asGrep } },
+    maxLimit,
+    run: (call, invocation) => dispatch({ engine, defaults }, call, invocation),
   };
+}
+
+/** @typedef {{ engine: Engine, defaults: Partial<SearchOptions> }} Searcher */
+
+/**
+ * An error here recommends an inspection only after trying it, so that the model is never sent from one error to the next.
+ * @param {Searcher} searcher
+ * @param {Call} call
+ * @param {Invocation} invocation
+ * @returns {Promise<Reply>}
+ */
+async function dispatch(searcher, call, invocation) {
+  const { engine, defaults } = searcher;
+  const routed = route(call);
+  switch (routed.to) {
+    case "search":
+      return search(engine, { ...routed.options, ...defaults }, invocation);
+    case "cursor": {
+      const notes = ignoredNote(routed.unused, " (a cursor keeps the options of its search)");
+      return pageReply(await engine.cursor(routed.options, withNotes(invocation, notes)));
+    }
+    case "inspect": {
+      const notes = ignoredNote(routed.unused, " when inspecting");
+      return inspectReply(await engine.inspect(routed.options, withNotes(invocation, notes)));
+    }
+    case "listOrInspect": {
+      const { listing, inspection } = routed;
+      const tried = await engine.inspect(inspection, invocation).catch(() => undefined);
+      if (tried?.inspections.some(({ status }) => status !== "error")) {
+        throw ambiguous("This call both lists matches and inspects.", listing, { mode: "inspect", ...inspection });
+      }
+      const dropped = Object.keys(omit(inspection, Object.keys(listing)));
+      return dispatch(searcher, listing, withNotes(invocation, ignoredNote(dropped, " (nothing there to inspect)")));
+    }
+    case "pathAlone":
+      return answerPathAlone(engine, routed.path, call, invocation);
+  }
+}
+
+/**
+ * `src/a.ts:12` asks for that line. Any other path may be a search that lacks its pattern.
+ * @param {Engine} engine
+ * @param {string} path
+ * @param {Call} call
+ * @param {Invocation} invocation
+ */
+async function answerPathAlone(engine, path, call, invocation) {
+  /** @type {Call[]} */
+  const corrected = [{ pattern: "…", ...call }];
+  try {
+    const result = await engine.inspect({ path }, invocation);
+    if (result.inspections[0]?.line !== undefined) return inspectReply(result);
+    corrected.push({ mode: "inspect", path });
+  } catch (error) {
+    const targets = FIELDS.targets.shape.read(path);
+    if (targets) return inspectReply(await engine.inspect({ targets }, invocation));
+    // A directory cannot be inspected, but a search of it would work.
+    if (codeOf(error) !== "SEARCH_INVALID_REQUEST") throw error;
+  }
+  throw ambiguous("There is no pattern.", ...corrected);
 }
 
 /**
@@ -88,3 +143,9 @@ async function search(engine, options, invocation) {
  * @returns {Reply}
  */
 const pageReply = (page) => ({ text: page.text, structured: page, source: { kind: "page", result: page } });
+
+/**
+ * @param {InspectResult} result
+ * @returns {Reply}
+ */
+const inspectReply = (result) => ({ text: result.text, structured: result, source: { kind: "inspect", result } });

@@ -5,7 +5,8 @@
 /** @import { Call } from "./fields.js" */
 /** @import { JsonSchema } from "./json-schema.js" */
 import { readArguments } from "./arguments.js";
-import { reasonOf } from "./errors.js";
+import { codeOf, reasonOf } from "./errors.js";
+import { withinRanges } from "./ranges.js";
 
 /**
  * @typedef {object} Tool
@@ -15,6 +16,7 @@ import { reasonOf } from "./errors.js";
  * @property {JsonSchema} parameters
  * @property {JsonSchema} outputSchema
  * @property {ArgumentRules} rules
+ * @property {number} [maxLimit] The highest `limit`, if it is not that of the field's range.
  * @property {(call: Call) => object} [toParameters] A clean call under the names of `parameters`, where they differ.
  * @property {(call: Call, invocation: Invocation) => Promise<Reply>} run
  */
@@ -23,7 +25,8 @@ import { reasonOf } from "./errors.js";
  * What the host knows about one call.
  * @typedef {object} CallContext
  * @property {string} cwd
- * @property {string[]} [extraRoots] Files and directories that the host lets this call name.
+ * @property {() => string[]} [ownFiles] What the host has written for this conversation to search, such as job logs.
+ * @property {() => string[]} [namedFiles] Other files and directories to which the host has pointed the model.
  * @property {() => ContextUsage | undefined} [contextUsage]
  * @property {AbortSignal} [signal]
  * @property {(progress: Progress) => void} [onProgress]
@@ -67,11 +70,11 @@ export function prepareArguments(tool, sent) {
  */
 export async function runTool(tool, sent, context) {
   try {
-    const { call, ignored } = readArguments(sent, tool.rules);
-    return await tool.run(call, { ...context, notes: ignoredNote(Object.keys(ignored)) });
+    const { call: asked, ignored } = readArguments(sent, tool.rules);
+    const { call, notes } = withinRanges(asked, tool.maxLimit);
+    return await tool.run(call, { ...context, notes: [...ignoredNote(Object.keys(ignored)), ...notes] });
   } catch (error) {
-    const { code = "SEARCH_INVALID_REQUEST" } = /** @type {{ code?: string }} */ (error);
-    return { text: reasonOf(error), code };
+    return { text: reasonOf(error), code: codeOf(error) };
   }
 }
 

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { runPi } from "../support/pi.js";
 import { placesOf, play, project, SETTINGS_FOR, withoutRandomNames } from "./helpers.js";
 
 const cwd = project({ "[12]/page.ts": "loadUser([]);\n", "numbers.txt": "404\n" });
@@ -103,6 +104,7 @@ test("inspection needs no mode, and a cursor may repeat its pattern", () => {
       [
         { mode: "inspect", path, line: 3 },
         { path, line: "3" },
+        { path, line: 3, mode: "matches" },
         { paths: [path], line: 3, pattern: "", mode: "auto" },
       ],
       [
@@ -110,6 +112,7 @@ test("inspection needs no mode, and a cursor may repeat its pattern", () => {
         { targets: { path, line: "3" } },
         { targets: JSON.stringify([{ path, line: 3 }]) },
         { targets: [`${path}:3`] },
+        { path: `${path}:3` },
         { targets: [{ path, line: 3, endLine: 0 }] },
       ],
       [
@@ -157,11 +160,60 @@ test("a field that is not used is named, and a cap cannot be set", async () => {
     { cwd },
   );
   assert.equal(unknown.structuredContent.mode, "summary");
-  assert.match(unknown.text, /Ignored: tokenBudget, maxLimit, raw, notes, -n, invert\./);
+  assert.match(unknown.text, /Ignored: tokenBudget, maxLimit, raw, notes\./);
   assert.match(paged.text, /Ignored \(a cursor keeps the options of its search\): glob\./);
   assert.match(inspected.text, /Ignored when inspecting: context\./);
   assert.equal(placesOf(capped).length, 100);
 });
+
+test("a field that asks for what the tool does anyway passes in silence", async () => {
+  const anyway = [
+    {},
+    { "-n": true },
+    { line_numbers: "true", "-H": true, "-r": 1 },
+    { "-E": true, regex: true },
+    { "-v": false, offset: 0 },
+  ];
+  await assertSame("signal_grep", withPattern([[...anyway, { smart_case: true }]]));
+  await assertSame("grep", withPattern([[...anyway, { smartCase: false }]]));
+  await assertSame("rg", withPattern([[...anyway, { output_mode: "content" }]]));
+  await assertSame("glob", [[{ pattern: "*.ts" }, { pattern: "*.ts", hidden: true, no_ignore: true, exclude: false }]]);
+});
+
+test("the same fields are named when they ask for something else", async () => {
+  for (const [tool, args] of [
+    ["grep", { "-n": false, smartCase: true }],
+    ["rg", { output_mode: "count", regex: false }],
+    ["glob", { hidden: false, regex: true }],
+  ]) {
+    const [{ text }] = await play(tool, [{ pattern, ...args }], { cwd, settings: SETTINGS_FOR[tool] });
+    assert.ok(text.includes(`Ignored: ${Object.keys(args).join(", ")}.`), text);
+  }
+});
+
+for (const [tool, most] of [
+  ["signal_grep", 100],
+  ["grep", 250],
+  ["rg", 250],
+]) {
+  test(`${tool} says when a number is out of range, and what it used`, async () => {
+    const cases = [
+      [{ limit: -1 }, {}, `Ignored limit -1: it takes 1 to ${most}.`],
+      [{ head_limit: 2.5 }, { limit: 2 }, `Read limit 2.5 as 2: it takes 1 to ${most}.`],
+      [{ limit: 1e9 }, { limit: most }, `Read limit 1000000000 as ${most}: it takes 1 to ${most}.`],
+      [{ context: -3 }, {}, "Ignored context -3: it takes 0 to 20."],
+      [{ "-A": 50 }, { context: 20 }, "Read context 50 as 20: it takes 0 to 20."],
+    ];
+    const calls = cases.flatMap(([sent, meant]) => [sent, meant].map((args) => ({ pattern: "needle", ...args })));
+    const results = await play(tool, calls, { cwd, settings: SETTINGS_FOR[tool] });
+    for (const [, , note] of cases) {
+      const [sent, meant] = results.splice(0, 2);
+      assert.ok(sent.text.includes(note), sent.text);
+      assert.doesNotMatch(meant.text, /it takes/);
+      assert.deepEqual(placesOf(sent), placesOf(meant));
+    }
+  });
+}
 
 async function assertErrors(tool, cases) {
   const results = await play(
@@ -190,7 +242,10 @@ test("an ambiguous call gets a corrected one, and a bad value is named", () =>
     [{ pattern: "a", query: "b" }, 'Send {"pattern":"a"} or {"query":"b"}.'],
     [{ pattern: "a", ignoreCase: true, caseSensitive: true }, '{"pattern":"a","ignoreCase":true} or'],
     [{ pattern: ["a", "b"] }, 'Send {"pattern":"a"} or {"pattern":"b"}.'],
-    [{ pattern: "a", path: "b", line: 3 }, '{"pattern":"a","path":"b"} or {"mode":"inspect","path":"b","line":3}'],
+    [
+      { pattern: "a", path: "README.md", line: 1 },
+      '{"pattern":"a","path":"README.md"} or {"mode":"inspect","path":"README.md","line":1}',
+    ],
     [{ pattern: "a", matchIndex: 2 }, '{"cursor":"…","matchIndex":2}'],
     [{ pattern: "a", mode: "inspect" }, 'Send {"pattern":"a"}.'],
     [{ path: "src/user.ts" }, '{"mode":"inspect","path":"src/user.ts"}'],
@@ -200,3 +255,31 @@ test("an ambiguous call gets a corrected one, and a bad value is named", () =>
     [{ targets: [{ path: "a" }, { path: "b", line: 1 }] }, "targets must be a list"],
     [{ pattern: "a", glob: [{}] }, "glob must be a list"],
   ]));
+
+test("a line beside a pattern gives way when there is nothing to inspect", async () => {
+  const calls = [{ pattern, path: "src" }, { pattern, path: "src", line: 1 }, { pattern }, { pattern, line: 1 }];
+  const results = await play("signal_grep", calls, { cwd });
+  for (const place of [1, 3]) {
+    assert.deepEqual(placesOf(results[place]), placesOf(results[place - 1]));
+    assert.match(results[place].text, /Ignored \(nothing there to inspect\): line\./);
+  }
+});
+
+test("every call that an error recommends works", async () => {
+  const paths = [undefined, "src", "src/user.ts", "src/user.ts:3", "numbers.txt", "gone.ts", "../outside"];
+  const extras = [{}, { line: 3 }, { line: 900 }, { targets: ["gone.ts:1"] }, { targets: ["README.md:1"] }];
+  const asks = [{}, { pattern }, { mode: "summary" }, { pattern, mode: "inspect" }];
+  const calls = paths.flatMap((path) => extras.flatMap((extra) => asks.map((ask) => ({ path, ...extra, ...ask }))));
+  const resultsOf = async (all) =>
+    (await runPi({ cwd, turns: [all.map((args) => ({ tool: "signal_grep", args }))] })).results;
+
+  const errors = (await resultsOf(calls)).filter(({ isError }) => isError);
+  const advice = errors.flatMap(({ text }) => /Send (\{.*\})\.$/.exec(text)?.[1].split(" or ") ?? []);
+  const recommended = [...new Set(advice)].map((call) => JSON.parse(call));
+  assert.ok(recommended.length >= 8);
+  const failures = (await resultsOf(recommended)).filter(({ isError }) => isError);
+  assert.deepEqual(
+    failures.map(({ text }) => text),
+    [],
+  );
+});

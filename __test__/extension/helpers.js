@@ -118,3 +118,23 @@ export const AWKWARD_TURNS = {
   outline: signalGrep({ mode: "inspect", path: "src/user.ts" }),
   glob: { tool: "glob", args: { pattern: "*" } },
 };
+
+export const MARKED = "marked\n";
+
+/** Files that each hold the word which `assertReadable` looks for. */
+export const marked = (...paths) => Object.fromEntries(paths.map((path) => [path, MARKED]));
+
+/** Names each path in a call of its own. An allowed one must give a result, and a refused one the refusal. */
+export async function assertReadable({ tool = "signal_grep", allowed = [], refused = [], settings, ...options }) {
+  const paths = [...allowed, ...refused];
+  const calls = paths.map((path) => ({ pattern: tool === "glob" ? "*" : "marked", path }));
+  const results = await play(tool, calls, { ...options, settings: { ...SETTINGS_FOR[tool], ...settings } });
+  const outcomeOf = ({ isError, details, structuredContent, text }) => {
+    if (isError) return details.code === "SEARCH_PATH_DENIED" ? "refused" : text;
+    return (structuredContent.matches ?? structuredContent.paths).length > 0 ? "allowed" : text;
+  };
+  assert.deepEqual(
+    results.map((result, place) => [paths[place], outcomeOf(result)]),
+    [...allowed.map((path) => [path, "allowed"]), ...refused.map((path) => [path, "refused"])],
+  );
+}

@@ -44,7 +44,7 @@ async function promptOf(tool, options) {
 for (const [tool, most, guidelines] of [
   ["signal_grep", 400, 1],
   ["grep", 400, 1],
-  ["rg", 150, 0],
+  ["rg", 150, 1],
   ["glob", 100, 0],
 ]) {
   test(`${tool} costs at most ${most} tokens of prompt`, async (t) => {

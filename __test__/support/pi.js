@@ -14,9 +14,18 @@ const jsonLines = (lines) => lines.split("\n").filter(Boolean).map(JSON.parse);
 /**
  * How to start the real Pi, offline and in a scratch home, with a scripted model.
  * A turn is a reply's text, a `{tool, args}` call, or an array of calls.
- * "$CURSOR" stands for the last cursor seen, "$SPILL" for the last spill file and "$LOG" for the last job log.
+ * "$CURSOR" stands for the last cursor seen, "$SPILL" for the last spill file, "$LOG" for the last job log and
+ * "$OUTPUT" for the last full output. The conversation is saved only if `sessions` names a directory.
  */
-export function scriptedPi({ turns = [], settings, extensions = [root], contextWindow = 200_000, files, env } = {}) {
+export function scriptedPi({
+  turns = [],
+  settings,
+  extensions = [root],
+  contextWindow = 200_000,
+  files,
+  env,
+  sessions,
+} = {}) {
   const home = tree({
     "agent/": "",
     "script.json": JSON.stringify({ turns, contextWindow }),
@@ -31,7 +40,7 @@ export function scriptedPi({ turns = [], settings, extensions = [root], contextW
       process.execPath,
       cli,
       "--offline",
-      "--no-session",
+      ...(sessions ? ["--session-dir", sessions] : ["--no-session"]),
       "--model",
       "scripted/scripted",
       ...loaded.flatMap((path) => ["-e", path]),

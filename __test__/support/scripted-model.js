@@ -24,6 +24,7 @@ export default function scriptedModel(pi) {
       JSON.stringify([turn].flat())
         .replaceAll("$CURSOR", last(/cursor=\\"([^\\]+)\\"/g))
         .replaceAll("$LOG", last(/Log: (\S+?\.log)/g))
+        .replaceAll("$OUTPUT", last(/Full output: (\S+?\.log)/g))
         .replaceAll("$SPILL", lastSpill),
     );
     return fauxAssistantMessage(

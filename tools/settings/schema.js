@@ -77,6 +77,7 @@ export const schema = {
   locale: oneOf("en", LOCALES),
   fsSearch: {
     noIgnore: flag(),
+    confine: oneOf("project", ["project", "cwd"]),
     extraRoots: paths(),
     cache: oneOf("verify", ["off", "verify", "watch"]),
     cacheMaxBytes: whole(256 * MIB, 0, TIB),
