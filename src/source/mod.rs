@@ -6,5 +6,7 @@ mod read;
 pub mod symbols;
 
 pub use examine::{Examined, Finding, Subject, examine};
+#[expect(unused_imports, reason = "no reply uses it yet")]
+pub use outlines::outline_within;
 pub use outlines::{clear_outlines, outline};
 pub use read::{Source, Unavailable};

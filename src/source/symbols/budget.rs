@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use tree_sitter::{ParseOptions, ParseState, Parser, Range, Tree};
 use tree_sitter_language::LanguageFn;
 
+use super::TIME_LIMIT;
 use crate::control::Control;
 
-const TIME_LIMIT: Duration = Duration::from_secs(5);
 /// Tree-sitter reports progress every hundred steps. Each step allocates, so a limit on the
 /// reports is a limit on memory.
 const MAX_PROGRESS_REPORTS: usize = 40_000;
@@ -23,9 +23,13 @@ pub struct ParseBudget<'a> {
 
 impl<'a> ParseBudget<'a> {
     pub fn new(control: &'a Control) -> Self {
+        Self::within(TIME_LIMIT, control)
+    }
+
+    pub fn within(time: Duration, control: &'a Control) -> Self {
         Self {
             control,
-            deadline: Instant::now() + TIME_LIMIT,
+            deadline: Instant::now() + time,
         }
     }
 

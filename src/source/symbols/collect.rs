@@ -1,76 +1,30 @@
 //! One pass over a syntax tree that turns what a language's rules recognise into symbols.
 
-use std::collections::HashMap;
-
 use tree_sitter::{Node, Range, Tree};
 
-use super::budget::ParseBudget;
-use super::guards::nests_too_deeply;
 use super::indent_check::agrees_with_indentation;
-use super::languages::LanguageSpec;
-use super::lines::{LineTable, first_line, last_line, span};
+use super::lines::{first_line, last_line, span};
+use super::names::{owner_by_nesting, path_segments};
 use super::node_context::{Declaration, NodeContext};
-use super::{Parsed, Symbol, is_callable};
+use super::parse::ParseInput;
+use super::preambles::Preambles;
+use super::unparsed::UnparsedLines;
+use super::{Parsed, Symbol, is_callable, signature};
 
 /// How deep code may be embedded in other code. Each level costs a parse and a recursive call.
 const MAX_EMBEDDING: usize = 3;
+/// Reading the clock costs as much as visiting a node.
+const NODES_PER_CLOCK_READ: usize = 256;
 
-/// `None` if the text is beyond a limit.
-pub fn outline(language: &LanguageSpec, text: &[u8], budget: &ParseBudget) -> Option<Parsed> {
-    if nests_too_deeply(text) {
-        return None;
-    }
-    let lines = LineTable::new(text);
-    let (tree, errors) = match language.prepare {
-        Some(prepare) => {
-            let prepared = prepare(text, budget)?;
-            let tree = budget.parse(language.grammar, &prepared.text, &[])?;
-            (tree, prepared.errors)
-        }
-        None => (budget.parse(language.grammar, text, &[])?, Vec::new()),
-    };
-    let has_unpaired_brackets = !errors.is_empty();
-    let errors = errors
-        .iter()
-        .map(|bytes| lines.at_byte(bytes.start)..=lines.at_byte(bytes.end))
-        .collect();
-    let file = ParsedFile {
-        language,
-        text,
-        lines,
-        budget,
-        has_unpaired_brackets,
-    };
-    let mut parsed = Parsed {
-        symbols: Vec::new(),
-        errors,
-    };
-    SymbolCollector::new(&file, &tree, None, 0, &mut parsed).run()?;
-    // If time ran out in embedded code, its symbols are missing.
-    if budget.is_spent() {
-        None
-    } else {
-        Some(parsed)
-    }
-}
-
-struct ParsedFile<'a> {
-    language: &'a LanguageSpec,
-    text: &'a [u8],
-    lines: LineTable<'a>,
-    budget: &'a ParseBudget<'a>,
-    has_unpaired_brackets: bool,
-}
-
-struct SymbolCollector<'a> {
-    file: &'a ParsedFile<'a>,
+pub struct SymbolCollector<'a> {
+    input: &'a ParseInput<'a>,
     root: Node<'a>,
     embedding: usize,
     ancestors: Vec<Node<'a>>,
     scopes: Vec<SymbolScope>,
-    /// Comments and attributes that have their lines to themselves, by last line.
-    preambles: HashMap<usize, Preamble>,
+    preambles: Preambles,
     parsed: &'a mut Parsed,
+    unparsed: &'a mut UnparsedLines,
 }
 
 /// A recognised node that the walk is inside.
@@ -79,49 +33,46 @@ struct SymbolScope {
     kind: &'static str,
     /// How many ancestors the nodes directly inside it have.
     tree_depth: usize,
-    /// The `Symbol::depth` of the symbols directly inside it.
-    inner_depth: usize,
+    /// The `Symbol::parent` of the symbols directly inside it.
+    parent: Option<usize>,
     is_trusted: bool,
 }
 
-/// A comment or an attribute above a declaration.
-struct Preamble {
-    first_line: usize,
-    is_attribute: bool,
-}
-
 impl<'a> SymbolCollector<'a> {
-    fn new(
-        file: &'a ParsedFile<'a>,
+    pub fn new(
+        input: &'a ParseInput<'a>,
         tree: &'a Tree,
-        outer: Option<SymbolScope>,
-        embedding: usize,
         parsed: &'a mut Parsed,
+        unparsed: &'a mut UnparsedLines,
     ) -> Self {
-        let scopes = outer
-            .map(|outer| SymbolScope {
-                tree_depth: 0,
-                ..outer
-            })
-            .into_iter()
-            .collect();
+        let mut preambles = Preambles::default();
+        for comment in &input.prepared.masked_comments {
+            preambles.add_comment(comment.clone(), &input.lines);
+        }
         Self {
-            file,
+            input,
             root: tree.root_node(),
-            embedding,
+            embedding: 0,
             ancestors: Vec::new(),
-            scopes,
-            preambles: HashMap::new(),
+            scopes: Vec::new(),
+            preambles,
             parsed,
+            unparsed,
         }
     }
 
-    fn run(mut self) -> Option<()> {
+    /// Returns `None` if time runs out.
+    pub fn run(mut self) -> Option<()> {
         let mut cursor = self.root.walk();
+        let mut visited = 0;
         loop {
+            visited += 1;
+            if visited % NODES_PER_CLOCK_READ == 0 && self.input.budget.is_spent() {
+                return None;
+            }
             let node = cursor.node();
-            self.visit(node)?;
-            if cursor.goto_first_child() {
+            self.visit(node);
+            if self.may_hold_symbols(node) && cursor.goto_first_child() {
                 self.ancestors.push(node);
                 continue;
             }
@@ -134,7 +85,15 @@ impl<'a> SymbolCollector<'a> {
         }
     }
 
-    fn visit(&mut self, node: Node<'a>) -> Option<()> {
+    fn may_hold_symbols(&self, node: Node) -> bool {
+        let is_local = self
+            .scopes
+            .last()
+            .is_some_and(|scope| is_callable(scope.kind));
+        !is_local || node.has_error() || self.input.has_local_marker(node)
+    }
+
+    fn visit(&mut self, node: Node<'a>) {
         let tree_depth = self.ancestors.len();
         while self
             .scopes
@@ -143,116 +102,146 @@ impl<'a> SymbolCollector<'a> {
         {
             self.scopes.pop();
         }
-        if node.is_error() || node.is_missing() {
-            self.parsed.errors.push(span(node));
-        } else if node.is_named() {
-            if self.file.budget.is_spent() {
-                return None;
-            }
-            self.note_preamble(node);
-            let scope = self.scopes.last().map(|scope| scope.kind);
-            let context = NodeContext {
-                node,
-                ancestors: &self.ancestors,
-                text: self.file.text,
-                scope,
-            };
-            if let Some(declaration) = (self.file.language.recognise)(&context) {
-                self.add(node, declaration);
-            } else if let Some(inside) = self
-                .file
-                .language
-                .embedded
-                .and_then(|embedded| embedded(&context))
-            {
-                self.collect_embedded(inside);
-            }
+        if node.has_error() {
+            self.note_error(node);
         }
-        Some(())
+        if !node.is_named() || node.is_error() || node.is_missing() {
+            return;
+        }
+        let language = self.input.language;
+        let context = NodeContext {
+            node,
+            kind: self.input.kind_of(node),
+            ancestors: &self.ancestors,
+            text: self.input.text,
+            scope: self.scopes.last().map(|scope| scope.kind),
+        };
+        if let Some(declaration) = (language.recognise)(&context) {
+            self.add(node, declaration);
+        } else if let Some(inside) = language.embedded.and_then(|find| find(&context)) {
+            self.collect_embedded(inside);
+        } else if let Some(name) = context.package_name() {
+            self.parsed.package.extend(path_segments(name));
+        } else if matches!(context.kind, "attribute_item" | "decorator") {
+            self.preambles
+                .add_attribute(node.byte_range(), &self.input.lines);
+        } else if context.is_outer_comment() {
+            self.preambles
+                .add_comment(node.byte_range(), &self.input.lines);
+        }
     }
 
-    /// Collects the symbols of embedded text. It need not be code, so its errors are not reported.
-    fn collect_embedded(&mut self, inside: Range) -> Option<()> {
+    /// Reports a node that has an error, unless the error is only in its children.
+    fn note_error(&mut self, node: Node) {
+        // A missing token of a hidden kind has no node of its own.
+        let is_innermost = || {
+            !node
+                .children(&mut node.walk())
+                .any(|child| child.has_error())
+        };
+        if node.is_error() || is_innermost() {
+            self.unparsed.errors.push(span(node));
+        }
+    }
+
+    /// Collects the symbols of embedded text. It need not be code, so its errors are reported only if
+    /// the file has others.
+    fn collect_embedded(&mut self, inside: Range) {
         if self.embedding == MAX_EMBEDDING {
-            return None;
+            return;
         }
-        let tree = self
-            .file
-            .budget
-            .parse(self.file.language.grammar, self.file.text, &[inside])?;
-        let error_count = self.parsed.errors.len();
-        SymbolCollector::new(
-            self.file,
-            &tree,
-            self.scopes.last().copied(),
-            self.embedding + 1,
-            self.parsed,
-        )
-        .run()?;
-        self.parsed.errors.truncate(error_count);
-        Some(())
-    }
-
-    fn note_preamble(&mut self, node: Node) {
-        let (kind, lines) = (node.kind(), &self.file.lines);
-        let is_attribute = matches!(kind, "attribute_item" | "decorator");
-        // An inner comment, Rust's `//!`, is about what holds it.
-        let is_comment = kind.ends_with("comment")
-            && node.is_extra()
-            && node.child_by_field_name("inner").is_none();
-        if (is_attribute || is_comment) && lines.starts_its_line(node) && lines.ends_its_line(node)
-        {
-            self.preambles.insert(
-                last_line(node),
-                Preamble {
-                    first_line: first_line(node),
-                    is_attribute,
-                },
-            );
+        let Some(tree) = self.input.parse(&[inside]) else {
+            return;
+        };
+        let mut ignored = UnparsedLines::default();
+        let unparsed = if self.root.has_error() && self.embedding == 0 {
+            &mut *self.unparsed
+        } else {
+            &mut ignored
+        };
+        let mut collector = SymbolCollector::new(self.input, &tree, self.parsed, unparsed);
+        collector.embedding = self.embedding + 1;
+        if let Some(&outer) = self.scopes.last() {
+            collector.scopes.push(SymbolScope {
+                tree_depth: 0,
+                ..outer
+            });
         }
+        collector.run();
     }
 
     fn add(&mut self, node: Node<'a>, declaration: Declaration) {
         let whole = self.with_wrappers(node);
-        let (doc_line, start_line) = self.take_preamble(first_line(whole));
+        let kind = declaration.kind;
+        let symbol = self.symbol(whole, declaration);
+        let is_in_doubt = self.input.prepared.has_unpaired_brackets
+            || self.scopes.last().is_some_and(|outer| !outer.is_trusted);
+        let is_trusted = !(is_in_doubt || self.root.has_error())
+            || agrees_with_indentation(whole, &symbol, &self.input.lines, is_in_doubt);
+        let mut parent = symbol.parent;
+        if is_trusted {
+            if !whole.has_error() && self.input.is_undamaged(whole) {
+                self.unparsed.sound.push(symbol.doc_line..=symbol.end_line);
+            }
+            parent = Some(self.parsed.symbols.len());
+            self.parsed.symbols.push(symbol);
+        } else {
+            self.unparsed.errors.push(symbol.doc_line..=symbol.end_line);
+            self.unparsed
+                .certain
+                .push(symbol.start_line..=symbol.name_line);
+        }
+        self.scopes.push(SymbolScope {
+            kind,
+            tree_depth: self.ancestors.len() + 1,
+            parent,
+            is_trusted,
+        });
+    }
+
+    fn symbol(&mut self, whole: Node, declaration: Declaration) -> Symbol {
+        let (doc_line, start_line) = self.preambles.take_above(first_line(whole));
         let end_line = last_line(whole);
-        let outer = self.scopes.last();
-        let symbol = Symbol {
+        let signature_end_line = match declaration.body_line {
+            Some(line) => line,
+            None if is_callable(declaration.kind) => end_line,
+            None => declaration.name_line,
+        };
+        let dialect = self.input.language.dialect;
+        let signature = signature::of_declaration(whole, &declaration, self.input.text, dialect);
+        let scope = self.scopes.last();
+        let parent = scope.and_then(|scope| scope.parent);
+        let parent_symbol = parent.map(|index| &self.parsed.symbols[index]);
+        let is_directly_in_parent = scope.is_some_and(|scope| {
+            // The methods of an object or an anonymous class in a field's value are not the type's.
+            let is_object = |&node: &Node| {
+                matches!(
+                    self.input.kind_of(node),
+                    "object" | "object_creation_expression"
+                )
+            };
+            scope.is_trusted && !self.ancestors[scope.tree_depth..].iter().any(is_object)
+        });
+        let owner = match declaration.owner {
+            None if is_directly_in_parent && declaration.kind != "macro" => {
+                owner_by_nesting(parent_symbol)
+            }
+            owner => owner,
+        };
+        Symbol {
             name: declaration.name,
             kind: declaration.kind.into(),
+            signature,
             doc_line,
             start_line,
             name_line: declaration.name_line,
-            signature_end_line: declaration
-                .body_line
-                .unwrap_or(if is_callable(declaration.kind) {
-                    end_line
-                } else {
-                    declaration.name_line
-                }),
+            signature_end_line,
             end_line,
-            depth: outer.map_or(0, |outer| outer.inner_depth),
+            depth: parent_symbol.map_or(0, |parent| parent.depth + 1),
+            parent,
+            owner,
+            qualifiers: declaration.qualifiers,
             is_definition: declaration.is_definition,
-        };
-        let is_in_doubt =
-            self.file.has_unpaired_brackets || outer.is_some_and(|outer| !outer.is_trusted);
-        let is_trusted = !(is_in_doubt || self.root.has_error())
-            || agrees_with_indentation(whole, &symbol, &self.file.lines, is_in_doubt);
-        let inner_depth = if is_trusted {
-            symbol.depth + 1
-        } else {
-            symbol.depth
-        };
-        self.scopes.push(SymbolScope {
-            kind: declaration.kind,
-            tree_depth: self.ancestors.len() + 1,
-            inner_depth,
-            is_trusted,
-        });
-        if is_trusted {
-            self.parsed.symbols.push(symbol);
-        } else {
-            self.parsed.errors.push(doc_line..=end_line);
         }
     }
 
@@ -260,26 +249,19 @@ impl<'a> SymbolCollector<'a> {
     fn with_wrappers(&self, mut node: Node<'a>) -> Node<'a> {
         for &parent in self.ancestors.iter().rev() {
             let is_rival = |child: Node| {
-                child.kind() == "(" || child.kind_id() == node.kind_id() && child != node
+                self.input.kind_of(child) == "("
+                    || child.kind_id() == node.kind_id() && child != node
             };
-            let is_wrapper = self.file.language.wrappers.contains(&parent.kind());
+            let is_wrapper = self
+                .input
+                .language
+                .wrappers
+                .contains(&self.input.kind_of(parent));
             if !is_wrapper || parent.children(&mut parent.walk()).any(is_rival) {
                 break;
             }
             node = parent;
         }
         node
-    }
-
-    /// The lines where the comments, and where the attributes, directly above `line` begin.
-    fn take_preamble(&mut self, line: usize) -> (usize, usize) {
-        let (mut doc_line, mut start_line) = (line, line);
-        while let Some(above) = self.preambles.remove(&(doc_line - 1)) {
-            doc_line = above.first_line;
-            if above.is_attribute {
-                start_line = doc_line;
-            }
-        }
-        (doc_line, start_line)
     }
 }

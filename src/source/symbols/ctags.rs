@@ -12,8 +12,10 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 
 use super::budget::ParseBudget;
+use super::lines::LineTable;
+use super::names::owner_by_nesting;
 use super::node_context::tidy_name;
-use super::{Outline, Parsed, Symbol};
+use super::{Outline, Parsed, Symbol, signature};
 
 /// Systems whose `ctags` is another program install Universal Ctags under one of the other names.
 const PROGRAM_NAMES: [&str; 4] = ["universal-ctags", "ctags-universal", "uctags", "ctags"];
@@ -41,13 +43,13 @@ pub fn outline(path: &Path, text: &[u8], budget: &ParseBudget) -> Outline {
     let Some(tags) = ctags.tags(path, text, budget) else {
         return Outline::ParseError;
     };
-    let symbols = nest(tags, text.lines().count());
+    let symbols = nest(tags, &LineTable::new(text));
     if symbols.is_empty() {
         Outline::NoProvider
     } else {
         Outline::Parsed(Parsed {
             symbols,
-            errors: Vec::new(),
+            ..Parsed::default()
         })
     }
 }
@@ -158,33 +160,41 @@ fn run(program: &Path, arguments: &[&str], folder: &Path, budget: &ParseBudget) 
 }
 
 /// Turns tags into nested symbols. A tag without an end line has no range, and is left out.
-fn nest(mut tags: Vec<CtagsTag>, line_count: usize) -> Vec<Symbol> {
+fn nest(mut tags: Vec<CtagsTag>, lines: &LineTable) -> Vec<Symbol> {
     tags.sort_by_key(|tag| (tag.line, Reverse(tag.end)));
-    let mut open_ends: Vec<usize> = Vec::new();
-    let to_symbol = |tag: CtagsTag| {
-        let end_line = tag
-            .end
-            .filter(|end| tag.line > 0 && (tag.line..=line_count).contains(end))?;
-        while open_ends.last().is_some_and(|&end| end < end_line) {
-            open_ends.pop();
+    let mut symbols: Vec<Symbol> = Vec::new();
+    for tag in tags {
+        let end_line = match tag.end {
+            Some(end) if tag.line > 0 && (tag.line..=lines.last_line()).contains(&end) => end,
+            _ => continue,
+        };
+        let mut parent = symbols.len().checked_sub(1);
+        while let Some(index) = parent
+            && symbols[index].end_line < end_line
+        {
+            parent = symbols[index].parent;
         }
-        open_ends.push(end_line);
-        let is_module = matches!(tag.kind.as_str(), "namespace" | "package");
-        Some(Symbol {
+        let parent_symbol = parent.map(|index| &symbols[index]);
+        let is_definition = tag.kind != "prototype";
+        let kind = match tag.kind.as_str() {
+            "namespace" | "package" => "module".into(),
+            _ => tag.kind.into(),
+        };
+        symbols.push(Symbol {
             name: tidy_name(tag.name.as_bytes()),
-            is_definition: tag.kind != "prototype",
-            kind: if is_module {
-                "module".into()
-            } else {
-                tag.kind.into()
-            },
+            kind,
+            signature: signature::one_line(lines.get(tag.line)),
             doc_line: tag.line,
             start_line: tag.line,
             name_line: tag.line,
             signature_end_line: tag.line,
             end_line,
-            depth: open_ends.len() - 1,
-        })
-    };
-    tags.into_iter().filter_map(to_symbol).collect()
+            depth: parent_symbol.map_or(0, |parent| parent.depth + 1),
+            parent,
+            owner: owner_by_nesting(parent_symbol),
+            qualifiers: Vec::new(),
+            is_definition,
+        });
+    }
+    symbols
 }

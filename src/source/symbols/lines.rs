@@ -1,10 +1,14 @@
 //! The layout of a text: which lines a node covers, and how they are indented.
 
-use std::ops::RangeInclusive;
+use std::cmp::Reverse;
+use std::ops::{Range, RangeInclusive};
 
-use tree_sitter::Node;
+use tree_sitter::{Node, Point};
 
 const TAB_WIDTH: usize = 8;
+const MIN_GAP_BYTES: usize = 64;
+/// The parser searches its list of parts from the start for each token, so the list must be short.
+const MAX_GAPS: usize = 256;
 
 pub struct LineTable<'a> {
     text: &'a [u8],
@@ -39,9 +43,21 @@ impl<'a> LineTable<'a> {
         }
     }
 
-    fn get(&self, line: usize) -> &'a [u8] {
-        let offset = |index: usize| self.starts.get(index).copied().unwrap_or(self.text.len());
-        &self.text[offset(line - 1)..offset(line)]
+    /// The offset of the line's first byte, or the text's length if there is no such line.
+    fn start_of(&self, line: usize) -> usize {
+        self.starts
+            .get(line - 1)
+            .copied()
+            .unwrap_or(self.text.len())
+    }
+
+    pub fn get(&self, line: usize) -> &'a [u8] {
+        &self.text[self.start_of(line)..self.start_of(line + 1)]
+    }
+
+    /// The last line that a reader would count. A final line break starts no new one.
+    pub fn last_line(&self) -> usize {
+        self.at_byte(self.text.len().saturating_sub(1))
     }
 
     pub fn count(&self) -> usize {
@@ -69,16 +85,57 @@ impl<'a> LineTable<'a> {
         width
     }
 
-    pub fn starts_its_line(&self, node: Node) -> bool {
-        let before =
-            &self.text[node.start_byte() - node.start_position().column..node.start_byte()];
-        before.trim_ascii_end().is_empty()
+    /// The lines of `bytes`, if nothing else is on them but a `//` comment at the end.
+    pub fn filled_by(&self, bytes: Range<usize>) -> Option<RangeInclusive<usize>> {
+        let first = self.at_byte(bytes.start);
+        let last = self.at_byte(bytes.end.checked_sub(1)?).max(first);
+        let before = self.text[self.start_of(first)..bytes.start].trim_ascii_end();
+        let after = self.text[bytes.end..self.start_of(last + 1)].trim_ascii_start();
+        let is_alone = before.is_empty() && (after.is_empty() || after.starts_with(b"//"));
+        is_alone.then_some(first..=last)
     }
 
-    /// Whether nothing but a comment follows the node on its line.
-    pub fn ends_its_line(&self, node: Node) -> bool {
-        let end = node.end_position();
-        let after = self.get(end.row + 1)[end.column..].trim_ascii_start();
-        end.column == 0 || after.is_empty() || after.starts_with(b"//")
+    /// The parts of `masked`, a masked copy of the text, that lie between its longest runs of blank
+    /// lines. The parser would otherwise step through those one byte at a time.
+    pub fn parts_between_blank_lines(&self, masked: &[u8]) -> Vec<tree_sitter::Range> {
+        let bytes = |lines: &Range<usize>| self.start_of(lines.start)..self.start_of(lines.end);
+        let mut gaps = Vec::new();
+        let mut gap_start = 1;
+        for line in 1..self.count() {
+            if !masked[bytes(&(line..line + 1))]
+                .iter()
+                .all(u8::is_ascii_whitespace)
+            {
+                gaps.push(gap_start..line);
+                gap_start = line + 1;
+            }
+        }
+        gaps.retain(|gap| gap.start > 1 && bytes(gap).len() >= MIN_GAP_BYTES);
+        gaps.sort_by_key(|gap| Reverse(bytes(gap).len()));
+        gaps.truncate(MAX_GAPS);
+        gaps.sort_by_key(|gap| gap.start);
+
+        let mut parts = Vec::new();
+        let mut part_start = 1;
+        for gap in gaps {
+            parts.push(self.parser_range(part_start..gap.start));
+            part_start = gap.end;
+        }
+        parts.push(self.parser_range(part_start..self.count() + 1));
+        parts
+    }
+
+    fn parser_range(&self, lines: Range<usize>) -> tree_sitter::Range {
+        let point = |offset: usize| {
+            let line = self.at_byte(offset);
+            Point::new(line - 1, offset - self.start_of(line))
+        };
+        let (start_byte, end_byte) = (self.start_of(lines.start), self.start_of(lines.end));
+        tree_sitter::Range {
+            start_byte,
+            end_byte,
+            start_point: point(start_byte),
+            end_point: point(end_byte),
+        }
     }
 }

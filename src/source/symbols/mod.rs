@@ -3,20 +3,34 @@
 mod budget;
 mod collect;
 mod ctags;
-mod guards;
 mod indent_check;
 mod languages;
+mod lexer;
 mod lines;
+mod literals;
+mod names;
 mod node_context;
+mod parse;
+mod preambles;
+mod prepare;
+mod signature;
 #[cfg(test)]
 mod tests;
+mod unparsed;
 
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::time::Duration;
 
 use crate::control::Control;
 use crate::error::Result;
+use budget::ParseBudget;
+
+/// How long `outline` may take for one file.
+pub const TIME_LIMIT: Duration = Duration::from_secs(5);
+/// No file is parsed faster than this, so a larger one is not begun.
+const MAX_BYTES_PER_MICROSECOND: u128 = 200;
 
 /// Lines are 1-based, inclusive, and counted by `\n` only.
 #[derive(Clone, Debug)]
@@ -24,6 +38,8 @@ pub struct Symbol {
     /// The bare name, as a search would spell it: `Close`, not `(*File).Close`.
     pub name: String,
     pub kind: Cow<'static, str>,
+    /// The declaration's head on one line, without decorators, comments or body. A long one is cut.
+    pub signature: String,
     /// The first line of the attached comment, or else `start_line`.
     pub doc_line: usize,
     /// Includes decorators, attributes, `template<>` and `export`.
@@ -34,6 +50,13 @@ pub struct Symbol {
     pub end_line: usize,
     /// Nesting among symbols, from 0.
     pub depth: usize,
+    /// The index in `Parsed::symbols` of the symbol directly around this one.
+    pub parent: Option<usize>,
+    /// The bare name of the type that this is a member of. That is the type around it, or the one
+    /// that its declaration names, as in `func (f *File) Close()` and `void Stack<T>::push()`.
+    pub owner: Option<String>,
+    /// Every name that the declaration qualifies this one with, such as `a` and `B` in `a::B::f`.
+    qualifiers: Vec<String>,
     /// False for what only declares or extends the name, such as a prototype or an `impl` block.
     pub is_definition: bool,
 }
@@ -47,11 +70,22 @@ pub enum Outline {
     ParseError,
 }
 
-#[derive(Debug)]
+impl Outline {
+    pub fn parsed(&self) -> Option<&Parsed> {
+        match self {
+            Self::Parsed(parsed) => Some(parsed),
+            Self::NoProvider | Self::ParseError => None,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
 pub struct Parsed {
     /// In source order. A symbol whose range a syntax error puts in doubt is left out.
     pub symbols: Vec<Symbol>,
     errors: Vec<RangeInclusive<usize>>,
+    /// The parts of the package or namespace that the whole file is declared to be in.
+    package: Vec<String>,
 }
 
 impl Parsed {
@@ -75,6 +109,23 @@ impl Parsed {
     pub fn has_error_at(&self, line: usize) -> bool {
         self.errors.iter().any(|lines| lines.contains(&line))
     }
+
+    /// The lines where a syntax error may have cost a symbol. The ranges are in order, and neither
+    /// overlap nor touch. A sound file has none.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no reply uses it yet"))]
+    pub fn unparsed_lines(&self) -> Vec<RangeInclusive<usize>> {
+        self.errors.clone()
+    }
+
+    /// About how much memory this holds.
+    pub fn heap_bytes(&self) -> usize {
+        let symbol_bytes = |symbol: &Symbol| {
+            let names = symbol.owner.iter().chain(&symbol.qualifiers);
+            let name_bytes: usize = names.map(|name| size_of::<String>() + name.len()).sum();
+            size_of::<Symbol>() + symbol.name.len() + symbol.signature.len() + name_bytes
+        };
+        self.symbols.iter().map(symbol_bytes).sum::<usize>() + size_of_val(&self.errors[..])
+    }
 }
 
 impl Symbol {
@@ -95,16 +146,32 @@ fn is_callable(kind: &str) -> bool {
     matches!(kind, "function" | "method" | "property" | "test")
 }
 
+fn has_members(kind: &str) -> bool {
+    matches!(
+        kind,
+        "class" | "struct" | "union" | "enum" | "interface" | "trait" | "impl"
+    )
+}
+
 /// Finds the symbols in `text`. `path` only names the language. Fails only if `control` does.
 pub fn outline(path: &Path, text: &[u8], control: &Control) -> Result<Outline> {
-    let budget = budget::ParseBudget::new(control);
-    let outline = match languages::of(path) {
+    let outline = outline_within(path, text, TIME_LIMIT, control);
+    control.check()?;
+    Ok(outline)
+}
+
+/// As `outline`, but gives `Outline::ParseError` once `time` has passed or `control` has failed.
+pub fn outline_within(path: &Path, text: &[u8], time: Duration, control: &Control) -> Outline {
+    if text.len() as u128 > time.as_micros() * MAX_BYTES_PER_MICROSECOND {
+        return Outline::ParseError;
+    }
+    let budget = ParseBudget::within(time, control);
+    match languages::of(path) {
         Some(language) => {
-            collect::outline(language, text, &budget).map_or(Outline::ParseError, Outline::Parsed)
+            parse::outline(language, text, &budget).map_or(Outline::ParseError, Outline::Parsed)
         }
         None => ctags::outline(path, text, &budget),
-    };
-    control.check().map(|()| outline)
+    }
 }
 
 /// Whether a built-in grammar covers the file.
@@ -122,5 +189,5 @@ pub fn languages() -> Vec<&'static str> {
 
 /// The version of the Universal Ctags that other languages go to, if a usable one is on `PATH`.
 pub fn ctags_version() -> Option<String> {
-    ctags::installed(&budget::ParseBudget::new(&Control::default())).map(|ctags| ctags.version)
+    ctags::installed(&ParseBudget::new(&Control::default())).map(|ctags| ctags.version)
 }

@@ -3,6 +3,7 @@
 use tree_sitter::Node;
 
 use super::lines::{first_line, last_line};
+use super::names::path_segments;
 
 /// Longer names are cut: a test's title or a computed key can be as long as the file.
 const MAX_NAME_BYTES: usize = 200;
@@ -10,6 +11,8 @@ const MAX_NAME_BYTES: usize = 200;
 /// A syntax node and its surroundings.
 pub struct NodeContext<'a> {
     pub node: Node<'a>,
+    /// The kind of `node`.
+    pub kind: &'a str,
     /// From the root down. They are kept because `Node::parent` searches from the root each time.
     pub ancestors: &'a [Node<'a>],
     pub text: &'a [u8],
@@ -22,7 +25,14 @@ pub struct Declaration {
     pub name: String,
     pub kind: &'static str,
     pub name_line: usize,
+    /// The offset at which the name ends.
+    pub name_end: usize,
     pub body_line: Option<usize>,
+    /// The offset at which the body starts, or at which the last part before it ends.
+    pub head_end: Option<usize>,
+    /// The type that the declaration itself names as its owner.
+    pub owner: Option<String>,
+    pub qualifiers: Vec<String>,
     pub is_definition: bool,
 }
 
@@ -45,10 +55,25 @@ impl<'a> NodeContext<'a> {
 
     /// Whether the node is directly inside a class or the like.
     pub fn is_member(&self) -> bool {
-        matches!(
-            self.scope,
-            Some("class" | "struct" | "union" | "enum" | "interface" | "trait" | "impl")
-        )
+        self.scope.is_some_and(super::has_members)
+    }
+
+    /// Whether the node is a comment that may be about what follows it, unlike Rust's `//!`.
+    pub fn is_outer_comment(&self) -> bool {
+        self.node.is_extra() && self.kind.ends_with("comment") && self.field("inner").is_none()
+    }
+
+    /// The name in a statement that puts the whole file in a package or a namespace.
+    pub fn package_name(&self) -> Option<&'a [u8]> {
+        let name = match self.kind {
+            "package_clause" | "package_declaration" => {
+                let mut cursor = self.node.walk();
+                self.node.named_children(&mut cursor).last()
+            }
+            "file_scoped_namespace_declaration" | "namespace_definition" => self.field("name"),
+            _ => None,
+        };
+        Some(self.bytes(name?))
     }
 
     pub fn function_or_method(&self) -> &'static str {
@@ -83,15 +108,23 @@ impl<'a> NodeContext<'a> {
     }
 
     pub fn symbol_named(&self, name: Node, kind: &'static str) -> Option<Declaration> {
-        let declaration = Declaration {
+        let mut declaration = Declaration {
             name: tidy_name(self.bytes(name)),
             kind,
             name_line: first_line(name),
+            name_end: name.end_byte(),
             body_line: None,
+            head_end: None,
+            owner: None,
+            qualifiers: Vec::new(),
             is_definition: true,
         };
         if declaration.name.is_empty() {
             return None;
+        }
+        // A module's name may be a path, as in `namespace Shop.Billing`.
+        if kind == "module" {
+            declaration = declaration.qualified_by(self.bytes(name));
         }
         Some(declaration.with_body(self.field("body")))
     }
@@ -105,6 +138,23 @@ impl Declaration {
         }
     }
 
+    /// Records a path that the name can be qualified with, though it does not name a type.
+    pub fn qualified_by(self, path: &[u8]) -> Self {
+        Self {
+            qualifiers: path_segments(&path[..path.len().min(MAX_NAME_BYTES)]),
+            ..self
+        }
+    }
+
+    /// Records the path of the type that the symbol is a member of, such as `a::Stack<T>`.
+    pub fn owned_by(self, path: &[u8]) -> Self {
+        let qualified = self.qualified_by(path);
+        Self {
+            owner: qualified.qualifiers.last().cloned(),
+            ..qualified
+        }
+    }
+
     pub fn renamed(self, name: &[u8]) -> Self {
         Self {
             name: tidy_name(name),
@@ -115,6 +165,7 @@ impl Declaration {
     pub fn with_body(self, body: Option<Node>) -> Self {
         Self {
             body_line: body.map(first_line),
+            head_end: body.map(|body| body.start_byte()),
             ..self
         }
     }
@@ -123,6 +174,7 @@ impl Declaration {
     pub fn with_body_after(self, signature: Option<Node>) -> Self {
         Self {
             body_line: Some(signature.map_or(self.name_line, last_line)),
+            head_end: Some(signature.map_or(self.name_end, |last| last.end_byte())),
             ..self
         }
     }

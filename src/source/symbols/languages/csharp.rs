@@ -1,11 +1,16 @@
-use super::{Declaration, LanguageSpec, NodeContext, child_of_kind};
+use super::{Declaration, Dialect, LanguageSpec, NodeContext, child_of_kind};
+use crate::source::symbols::prepare::nesting;
 
-pub const CSHARP: LanguageSpec = LanguageSpec::new(
-    "C#",
-    &[".cs", ".csx"],
-    tree_sitter_c_sharp::LANGUAGE,
-    recognise,
-);
+pub const CSHARP: LanguageSpec = LanguageSpec {
+    passes: &[nesting::guard_angles],
+    ..LanguageSpec::new(
+        "C#",
+        &[".cs", ".csx"],
+        Dialect::CSharp,
+        tree_sitter_c_sharp::LANGUAGE,
+        recognise,
+    )
+};
 
 fn recognise(context: &NodeContext) -> Option<Declaration> {
     let property = |name| {
@@ -15,7 +20,7 @@ fn recognise(context: &NodeContext) -> Option<Declaration> {
                 .with_body(context.field("accessors").or(context.field("value"))),
         )
     };
-    match context.node.kind() {
+    match context.kind {
         "namespace_declaration" => context.symbol("module"),
         "class_declaration" | "record_declaration" => context.symbol("class"),
         "struct_declaration" => context.symbol("struct"),

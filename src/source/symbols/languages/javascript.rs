@@ -2,9 +2,14 @@
 
 use tree_sitter::Node;
 
-use super::{Declaration, LanguageSpec, NodeContext, child_of_kind};
+use super::{Declaration, Dialect, LanguageSpec, NodeContext, child_of_kind};
+use crate::source::symbols::prepare::blocks::{HintContext, SymbolHint};
+use crate::source::symbols::prepare::{comments, import_types, nesting};
 
 pub const JAVASCRIPT: LanguageSpec = LanguageSpec {
+    symbol_hint: Some(symbol_hint),
+    passes: &[comments::mask_long_runs],
+    local_markers: &["{", "=>", "type ", "function"],
     wrappers: &[
         "export_statement",
         "ambient_declaration",
@@ -15,6 +20,7 @@ pub const JAVASCRIPT: LanguageSpec = LanguageSpec {
     ..LanguageSpec::new(
         "JavaScript",
         &[".js", ".jsx", ".mjs", ".cjs"],
+        Dialect::JavaScript,
         tree_sitter_javascript::LANGUAGE,
         recognise,
     )
@@ -24,6 +30,11 @@ pub const TYPESCRIPT: LanguageSpec = LanguageSpec {
     name: "TypeScript",
     files: &[".ts", ".mts", ".cts"],
     grammar: tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+    passes: &[
+        import_types::mask,
+        comments::mask_long_runs,
+        nesting::guard_angles,
+    ],
     ..JAVASCRIPT
 };
 
@@ -31,13 +42,30 @@ pub const TSX: LanguageSpec = LanguageSpec {
     name: "TSX",
     files: &[".tsx"],
     grammar: tree_sitter_typescript::LANGUAGE_TSX,
-    ..JAVASCRIPT
+    ..TYPESCRIPT
 };
 
 const TEST_FUNCTIONS: [&[u8]; 5] = [b"describe", b"suite", b"context", b"it", b"test"];
 
+/// Must give a hint for everything that `recognise` accepts.
+fn symbol_hint(context: &HintContext) -> SymbolHint {
+    match (context.previous, context.current) {
+        (b".", _) | (b"type", b":" | b"," | b"." | b"=" | b")") => SymbolHint::None,
+        (_, b"class" | b"interface" | b"namespace" | b"module" | b"global") | (b"type", _) => {
+            SymbolHint::TypeWithMembers
+        }
+        (_, b"function" | b"enum") | (b"=", b">") => SymbolHint::Declaration,
+        // A method has no keyword.
+        (b")", b"{" | b":") => match context.last_callee {
+            b"if" | b"for" | b"while" | b"switch" => SymbolHint::None,
+            _ => SymbolHint::Declaration,
+        },
+        _ => SymbolHint::None,
+    }
+}
+
 fn recognise(context: &NodeContext) -> Option<Declaration> {
-    match context.node.kind() {
+    match context.kind {
         "function_declaration" | "generator_function_declaration" | "function_signature" => {
             context.symbol_or_prototype("function")
         }
@@ -90,7 +118,24 @@ fn member(context: &NodeContext, name: Node, kind: &'static str) -> Option<Decla
         "string" => name.named_child(0)?,
         _ => name,
     };
-    context.symbol_named(unquoted, kind)
+    let declaration = context.symbol_named(unquoted, kind)?;
+    match prototype_owner(context) {
+        Some(class) => Some(declaration.owned_by(class)),
+        None => Some(declaration),
+    }
+}
+
+/// `File`, for a member of the object in `File.prototype = { … }`.
+fn prototype_owner<'a>(context: &NodeContext<'a>) -> Option<&'a [u8]> {
+    let [.., assignment, object] = context.ancestors else {
+        return None;
+    };
+    if object.kind() != "object" {
+        return None;
+    }
+    context
+        .bytes(assignment.child_by_field_name("left")?)
+        .strip_suffix(b".prototype")
 }
 
 /// A function or class that takes its name from what it is bound to.
@@ -157,23 +202,24 @@ fn last_property(node: Node) -> Node {
 
 fn assignment(context: &NodeContext) -> Option<Declaration> {
     let (target, value) = (context.field("left")?, context.field("right")?);
-    let owner = target
-        .child_by_field_name("object")
-        .map(|object| context.bytes(last_property(object)));
-    let kind = if matches!(owner, Some(b"prototype" | b"this")) {
-        "method"
-    } else {
-        "function"
+    let object = target.child_by_field_name("object");
+    let holder = object.map_or(&b""[..], |object| context.bytes(last_property(object)));
+    let kind = match holder {
+        b"prototype" | b"this" => "method",
+        _ => "function",
     };
-    let own_name = value
-        .child_by_field_name("name")
-        .filter(|_| context.bytes(target) == b"module.exports");
-    bound(
-        context,
-        own_name.unwrap_or(last_property(target)),
-        value,
-        kind,
-    )
+    let name = match value.child_by_field_name("name") {
+        Some(own_name) if context.bytes(target) == b"module.exports" => own_name,
+        _ => last_property(target),
+    };
+    let declaration = bound(context, name, value, kind)?;
+    let path = object.map_or(&b""[..], |object| context.bytes(object));
+    Some(match path.strip_suffix(b".prototype") {
+        Some(class) => declaration.owned_by(class),
+        // By custom only a class has a capital, so `File.open = …` is a static member.
+        None if holder.first().is_some_and(u8::is_ascii_uppercase) => declaration.owned_by(path),
+        None => declaration.qualified_by(path),
+    })
 }
 
 fn default_export(context: &NodeContext) -> Option<Declaration> {
@@ -194,7 +240,7 @@ fn named_expression(context: &NodeContext) -> Option<Declaration> {
     if is_bound {
         return None;
     }
-    match context.node.kind() {
+    match context.kind {
         "class" => context.symbol("class"),
         _ => context.symbol("function"),
     }

@@ -10,55 +10,70 @@ mod python;
 mod ruby;
 mod rust;
 
-use std::ops::Range;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use tree_sitter_language::LanguageFn;
 
-use super::budget::ParseBudget;
-use super::guards;
+use super::lexer::Dialect;
 use super::node_context::{Declaration, NodeContext, child_of_kind};
+use super::prepare::TextPass;
+use super::prepare::blocks::{HintContext, SymbolHint};
 
 pub struct LanguageSpec {
     pub name: &'static str,
     /// Extensions, and whole names of files that have none.
     files: &'static [&'static str],
+    pub dialect: Dialect,
     pub grammar: LanguageFn,
     pub recognise: fn(&NodeContext) -> Option<Declaration>,
     /// Kinds of node that belong to the one symbol they hold, as `export` does.
     pub wrappers: &'static [&'static str],
-    pub prepare: Option<PrepareText>,
+    /// Tells which blocks may hold a symbol. If it is given, the others are emptied before parsing.
+    pub symbol_hint: Option<fn(&HintContext) -> SymbolHint>,
+    /// What else is done to the text before the grammar reads it, in order.
+    pub passes: &'static [TextPass],
+    /// Inside a function, every symbol has one of these in its text, so the walk skips nodes that
+    /// have none. If the list is empty, it skips nothing.
+    pub local_markers: &'static [&'static str],
     pub embedded: Option<FindEmbedded>,
 }
 
-/// Prepares a text for the grammar. Gives `None` if it is beyond a limit.
-type PrepareText = fn(&[u8], &ParseBudget) -> Option<PreparedText>;
 /// Picks out text that the grammar does not look into, though it may hold declarations.
 type FindEmbedded = fn(&NodeContext) -> Option<tree_sitter::Range>;
-
-pub struct PreparedText {
-    /// As long as the original, with the same line breaks.
-    pub text: Vec<u8>,
-    /// Where brackets do not pair up.
-    pub errors: Vec<Range<usize>>,
-}
 
 impl LanguageSpec {
     const fn new(
         name: &'static str,
         files: &'static [&'static str],
+        dialect: Dialect,
         grammar: LanguageFn,
         recognise: fn(&NodeContext) -> Option<Declaration>,
     ) -> Self {
         Self {
             name,
             files,
+            dialect,
             grammar,
             recognise,
             wrappers: &[],
-            prepare: None,
+            symbol_hint: None,
+            passes: &[],
+            local_markers: &[],
             embedded: None,
         }
+    }
+
+    /// The name of each kind of node in the grammar, by its id.
+    pub fn kind_names(&self) -> &'static [String] {
+        static NAMES: [OnceLock<Vec<String>>; ALL.len()] = [const { OnceLock::new() }; _];
+        let index = ALL.iter().position(|language| language.name == self.name);
+        NAMES[index.expect("every language is in ALL")].get_or_init(|| {
+            let grammar = tree_sitter::Language::from(self.grammar);
+            let ids = (0..=u16::MAX).take(grammar.node_kind_count());
+            ids.map(|id| grammar.node_kind_for_id(id).unwrap_or_default().to_owned())
+                .collect()
+        })
     }
 }
 

@@ -1,17 +1,20 @@
-use super::{Declaration, LanguageSpec, NodeContext};
+use super::{Declaration, Dialect, LanguageSpec, NodeContext};
+use crate::source::symbols::prepare::comments;
 
 pub const PHP: LanguageSpec = LanguageSpec {
+    passes: &[comments::mask_long_runs],
     wrappers: &["const_declaration"],
     ..LanguageSpec::new(
         "PHP",
         &[".php", ".phtml"],
+        Dialect::Php,
         tree_sitter_php::LANGUAGE_PHP,
         recognise,
     )
 };
 
 fn recognise(context: &NodeContext) -> Option<Declaration> {
-    match context.node.kind() {
+    match context.kind {
         "namespace_definition" if context.field("body").is_some() => context.symbol("module"),
         "class_declaration" => context.symbol("class"),
         "interface_declaration" => context.symbol("interface"),

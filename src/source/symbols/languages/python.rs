@@ -1,11 +1,18 @@
-use super::{Declaration, LanguageSpec, NodeContext, child_of_kind};
+use super::{Declaration, Dialect, LanguageSpec, NodeContext, child_of_kind};
+use crate::source::symbols::prepare::{comments, python_bodies, scanner_state};
 
 pub const PYTHON: LanguageSpec = LanguageSpec {
     wrappers: &["decorated_definition"],
-    prepare: Some(super::guards::guard_python),
+    passes: &[
+        scanner_state::guard_python,
+        python_bodies::mask_without_symbols,
+        comments::mask_long_runs,
+    ],
+
     ..LanguageSpec::new(
         "Python",
         &[".py", ".pyi", ".pyw"],
+        Dialect::Python,
         tree_sitter_python::LANGUAGE,
         recognise,
     )
@@ -19,12 +26,17 @@ fn recognise(context: &NodeContext) -> Option<Declaration> {
                 .with_body_after(child_of_kind(context.node, ":")),
         )
     };
-    match context.node.kind() {
+    match context.kind {
         "function_definition" => block(context.function_or_method()),
         "class_definition" => block("class"),
         "type_alias_statement" => {
             let name = context.field("left")?.named_child(0)?;
-            context.symbol_named(name.named_child(0).unwrap_or(name), "type")
+            match name.kind() {
+                "identifier" => context.symbol_named(name, "type"),
+                "generic_type" => context.symbol_named(name.named_child(0)?, "type"),
+                // The grammar also reads `type(x).y = 1` as an alias.
+                _ => None,
+            }
         }
         "assignment" => assignment(context),
         _ => None,

@@ -1,12 +1,14 @@
 use tree_sitter::Node;
 
-use super::{Declaration, LanguageSpec, NodeContext};
+use super::{Declaration, Dialect, LanguageSpec, NodeContext};
+use crate::source::symbols::prepare::scanner_state;
 
 pub const RUBY: LanguageSpec = LanguageSpec {
-    prepare: Some(super::guards::guard_ruby),
+    passes: &[scanner_state::guard_ruby],
     ..LanguageSpec::new(
         "Ruby",
         &[".rb", ".rake", ".gemspec", ".ru", "Rakefile", "Gemfile"],
+        Dialect::Ruby,
         tree_sitter_ruby::LANGUAGE,
         recognise,
     )
@@ -14,26 +16,39 @@ pub const RUBY: LanguageSpec = LanguageSpec {
 
 fn recognise(context: &NodeContext) -> Option<Declaration> {
     let block = |kind, signature| {
-        Some(
-            context
-                .symbol_named(unscoped(context.field("name")?), kind)?
-                .with_body_after(context.field(signature)),
-        )
+        let declaration = scoped_symbol(context, context.field("name")?, kind)?;
+        Some(declaration.with_body_after(context.field(signature)))
     };
-    match context.node.kind() {
+    match context.kind {
         "module" => block("module", "name"),
         "class" => block("class", "superclass"),
         "method" if context.scope.is_none() => block("function", "parameters"),
-        "method" | "singleton_method" => block("method", "parameters"),
+        "method" => block("method", "parameters"),
+        "singleton_method" => {
+            let declaration = block("method", "parameters")?;
+            match context.bytes(context.field("object")?) {
+                b"self" => Some(declaration),
+                object => Some(declaration.owned_by(object)),
+            }
+        }
         "assignment" => {
-            let name = unscoped(context.field("left")?);
-            if name.kind() != "constant" {
+            let name = context.field("left")?;
+            if unscoped(name).kind() != "constant" {
                 return None;
             }
-            context.symbol_named(name, "constant")
+            scoped_symbol(context, name, "constant")
         }
         "call" => test(context),
         _ => None,
+    }
+}
+
+/// A symbol whose name may be written with its owner, as in `Billing::Order`.
+fn scoped_symbol(context: &NodeContext, name: Node, kind: &'static str) -> Option<Declaration> {
+    let declaration = context.symbol_named(unscoped(name), kind)?;
+    match name.child_by_field_name("scope") {
+        Some(scope) => Some(declaration.owned_by(context.bytes(scope))),
+        None => Some(declaration),
     }
 }
 

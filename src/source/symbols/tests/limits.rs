@@ -16,9 +16,26 @@ use crate::error::Code;
 const C_TOKENS: &str = "{|}|(|)|()|;|<|>|[|=|:|::|,|*|~|\n|\n\n|\\\n|\"|/*|a|int|MACRO|operator|struct|enum|typedef|using|\
     template|namespace|extern|public|#define|#if 0\n|#else\n|#endif\n";
 
+/// What starts or ends a comment, a literal or a body in some language.
+const DELIMITERS: &str = r#"" ' ` """ \'\'\' r# @" R"( ${ / /* */ // # \ <<A <<<A A =begin <?php ?> { } ( ) [ ] < > : = @ é def class import( <<<<<<< >>>>>>>"#;
+
 fn assert_in_order(name: &str, text: &[u8]) {
     let line_count = text.split(|&byte| byte == b'\n').count();
-    for symbol in parse(name, text).symbols {
+    let parsed = parse(name, text);
+    let mut first_allowed = 1;
+    for lines in parsed.unparsed_lines() {
+        assert!(
+            [first_allowed, *lines.start(), *lines.end(), line_count].is_sorted(),
+            "{lines:?}"
+        );
+        first_allowed = lines.end() + 2;
+    }
+    for (index, symbol) in parsed.symbols.iter().enumerate() {
+        assert!(
+            symbol.parent.is_none_or(|parent| parent < index),
+            "{symbol:?}"
+        );
+        assert!(!symbol.signature.contains('\n'), "{symbol:?}");
         let lines = [
             1,
             symbol.doc_line,
@@ -46,6 +63,15 @@ proptest! {
             &text[a.min(b)..a.max(b)]
         };
         assert_in_order(name, &cuts.iter().map(piece).collect::<Vec<_>>().concat());
+    }
+
+    #[test]
+    fn any_sequence_of_delimiters_gives_well_formed_symbols(
+        name in select(&SOUND[..]),
+        pieces in vec((select(DELIMITERS.split(' ').collect::<Vec<_>>()), select(&["", " ", "\n"][..])), 0..16),
+    ) {
+        let text: String = pieces.into_iter().flat_map(<[&str; 2]>::from).collect();
+        assert_in_order(name, text.as_bytes());
     }
 
     #[test]
@@ -82,6 +108,8 @@ fn text_beyond_a_limit_is_a_parse_error() {
         ("too_many_steps.js", "a;".repeat(5 << 19)),
         ("open_angles.java", "a<".repeat(30_000)),
         ("open_brackets.cs", "a(".repeat(30_000)),
+        ("open_tags.ts", "<a>".repeat(30_000)),
+        ("closers_in_strings.cs", "a(\")\",".repeat(30_000)),
         ("deep.py", deep_python),
         ("deep.rb", "\"#{".repeat(203) + "<<A"),
     ];
@@ -107,6 +135,133 @@ fn heredocs_that_overrun_the_ruby_scanner_do_not_end_the_process() {
 fn a_long_table_of_shifts_is_not_taken_for_nesting() {
     let text = format!("package a\nconst (\n{})\n", "A = 1 << 2\n".repeat(5000));
     assert_eq!(parse("a.go", text.as_bytes()).symbols.len(), 5000);
+}
+
+#[test]
+fn comparisons_and_quoted_brackets_are_not_taken_for_nesting() {
+    let files = [
+        ("a.py", "", "def f(a):\n    return a < 1\n"),
+        ("a.py", "", "def f(a='('):  # [\n    \'\'\'{\n    \'\'\'\n"),
+        (
+            "a.rb",
+            "",
+            "def f(a)\n  a < 1 && a =~ /[(]/ && g(<<~A, '(') # [\n    {\n  A\nend\n",
+        ),
+        (
+            "a.js",
+            "",
+            "const f = (a) => a < 1 && /[(]/.test(`[${a}(`) // {\n",
+        ),
+        ("a.ts", "", "const f = (a: Set<A>) => a < b && g<A>('(<')\n"),
+        (
+            "a.tsx",
+            "",
+            "const f = (a) => a < b && (<p>it's {a < 1}</p>)\n",
+        ),
+        (
+            "a.go",
+            "package a\n",
+            "var f = a < 1 && g('(', `[\n`) /* { */\n",
+        ),
+        (
+            "a.rs",
+            "",
+            "const f: &'static A = g(a < 1, '(', r#\"\"[\"#); /* /* */ { */\n",
+        ),
+        (
+            "A.java",
+            "",
+            "class f { String a = \"\"\"\n (<\"\"\" + '['; } // {\n",
+        ),
+        (
+            "a.cs",
+            "",
+            "class f { string a = @\"\\\" + @\"\"\"(\n<\"; } // {\n",
+        ),
+        (
+            "a.php",
+            "<?php\n",
+            "function f() { return $a < '(' . <<<A\n[\nA; } # {\n",
+        ),
+        ("a.c", "", "int f(void) { return a < '('; } /* { */\n"),
+    ];
+    for (name, start, function) in files {
+        let parsed = parse(name, (start.to_owned() + &function.repeat(4100)).as_bytes());
+        assert_eq!(parsed.symbols.len(), 4100, "{function}");
+        assert_eq!(parsed.unparsed_lines(), [], "{function}");
+    }
+}
+
+#[test]
+fn a_list_of_comparisons_parses_whether_or_not_it_is_closed() {
+    let list = "a < b, ".repeat(20_000);
+    let closed = parse(
+        "a.ts",
+        format!("const all = [{list}];\nfunction last<T>() {{}}\n").as_bytes(),
+    );
+    assert_eq!(closed.symbols[1].signature, "function last<T>()");
+    assert_eq!(closed.unparsed_lines(), []);
+    for unclosed in [list.clone(), format!("@ \"{list}\"")] {
+        let parsed = parse(
+            "a.ts",
+            format!("function first() {{}}\n{unclosed}").as_bytes(),
+        );
+        assert_eq!(parsed.symbols[0].name, "first");
+        assert_eq!(parsed.unparsed_lines(), [2..=2]);
+    }
+}
+
+#[test]
+fn wide_white_space_in_python_is_not_taken_for_nesting() {
+    let text = format!("ART = \'\'\'\n{}*\n\'\'\'\n", " ".repeat(2000));
+    assert_eq!(parse("a.py", text.as_bytes()).symbols[0].name, "ART");
+}
+
+/// Quadratic time would be far beyond the limit for one file.
+#[test]
+fn a_long_run_of_comments_parses_and_is_still_documentation() {
+    const COUNT: usize = 100_000;
+    let files = [
+        (
+            "a.py",
+            "def f():\n    return 1\n",
+            "# A comment.\n",
+            "def g():\n    pass\n",
+        ),
+        (
+            "a.js",
+            "function f() {}\nf()\n",
+            "// A comment.\n",
+            "function g() {}\n",
+        ),
+        (
+            "a.ts",
+            "function f() {}\nf()\n",
+            "/* A comment. */\n",
+            "function g() {}\n",
+        ),
+        (
+            "a.php",
+            "<?php\nfunction f() {}\n",
+            "// A comment.\n",
+            "function g() {}\n",
+        ),
+    ];
+    for (name, before, comment, after) in files {
+        let parsed = parse(
+            name,
+            [before, &comment.repeat(COUNT), after].concat().as_bytes(),
+        );
+        let [first, second] = &parsed.symbols[..] else {
+            panic!("{name}")
+        };
+        assert!(first.end_line <= 2, "{name}");
+        assert_eq!(
+            (second.doc_line, second.start_line),
+            (3, COUNT + 3),
+            "{name}"
+        );
+    }
 }
 
 #[test]

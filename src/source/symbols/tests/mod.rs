@@ -1,6 +1,9 @@
 mod agreement;
 mod ctags;
 mod limits;
+mod masking;
+mod names;
+mod unparsed;
 
 use std::fmt::Write;
 use std::fs;

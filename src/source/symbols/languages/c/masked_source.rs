@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::head::DeclarationHead;
 use super::token_stream::TokenStream;
 use super::tokens::{CToken, CTokenKind, tokens};
+use crate::source::symbols::prepare;
 
 /// Stands for a type, whose words may be mixed with macros.
 const TYPE: &str = "T";
@@ -37,11 +38,7 @@ impl<'a> MaskedSource<'a> {
     }
 
     fn blank(&mut self, bytes: Range<usize>) {
-        for byte in &mut self.bytes[bytes] {
-            if *byte != b'\n' {
-                *byte = b' ';
-            }
-        }
+        prepare::blank(&mut self.bytes[bytes]);
     }
 
     fn restore(&mut self, token: &CToken) {
@@ -92,17 +89,18 @@ impl<'a> MaskedSource<'a> {
         }
     }
 
-    /// Empties a function's body of all but the macros that it defines.
-    pub fn erase_body(&mut self, brace: usize, closer: usize) {
+    /// Erases the code from token `first` up to token `end`, but not the macros defined there.
+    pub fn erase_statements(&mut self, first: usize, end: usize) {
         let TokenStream {
             tokens, directives, ..
         } = self.stream;
-        self.erase_around(brace..closer, [brace]);
-        let first = directives.partition_point(|directive| directive.start < tokens[brace].start);
-        let inside = directives[first..]
+        let bytes = tokens[first - 1].end()..tokens[end].start;
+        self.blank(bytes.clone());
+        let skipped = directives.partition_point(|directive| directive.start < bytes.start);
+        for directive in directives[skipped..]
             .iter()
-            .take_while(|directive| directive.start < tokens[closer].start);
-        for directive in inside {
+            .take_while(|directive| directive.start < bytes.end)
+        {
             self.directive(directive);
         }
     }

@@ -11,17 +11,19 @@ mod tokens;
 use bstr::ByteSlice;
 use tree_sitter::Node;
 
-use super::{Declaration, LanguageSpec, NodeContext, child_of_kind};
+use super::{Declaration, Dialect, LanguageSpec, NodeContext, child_of_kind};
+use crate::source::symbols::prepare::nesting;
 
 pub const CPP: LanguageSpec = LanguageSpec {
     wrappers: &["template_declaration"],
-    prepare: Some(simplify::simplify),
+    passes: &[simplify::simplify, nesting::guard_angles],
     ..LanguageSpec::new(
         "C++",
         &[
             ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc",
             ".cppm",
         ],
+        Dialect::C,
         tree_sitter_cpp::LANGUAGE,
         recognise,
     )
@@ -34,12 +36,12 @@ pub const C: LanguageSpec = LanguageSpec {
 };
 
 fn recognise(context: &NodeContext) -> Option<Declaration> {
-    match context.node.kind() {
+    match context.kind {
         "function_definition" => function(context),
         "declaration" | "field_declaration" => declaration(context),
         "type_definition" => type_definition(context),
         "struct_specifier" | "class_specifier" | "union_specifier" | "enum_specifier" => {
-            context.symbol_named(bare_name(context.field("name")?), type_kind(context.node)?)
+            scoped_symbol(context, context.field("name")?, type_kind(context.node)?)
         }
         "alias_declaration" | "concept_definition" => context.symbol("type"),
         "namespace_definition" => context.symbol("module"),
@@ -73,6 +75,21 @@ fn bare_name(mut node: Node) -> Node {
     }
 }
 
+/// A symbol whose name may be written with its owner, as in `Stack<T>::push`.
+fn scoped_symbol(
+    context: &NodeContext,
+    declarator: Node,
+    kind: &'static str,
+) -> Option<Declaration> {
+    let name = bare_name(declarator);
+    let declaration = context.symbol_named(name, kind)?;
+    let before_name = &context.text[declarator.start_byte()..name.start_byte()];
+    match before_name.rsplit_once_str("::") {
+        Some((scope, _)) => Some(declaration.owned_by(scope)),
+        None => Some(declaration),
+    }
+}
+
 fn function(context: &NodeContext) -> Option<Declaration> {
     let declarator = context.field("declarator")?;
     let is_qualified = context
@@ -86,7 +103,7 @@ fn function(context: &NodeContext) -> Option<Declaration> {
         context.function_or_method()
     };
     let name = bare_name(declarator);
-    let declaration = context.symbol_named(name, kind)?;
+    let declaration = scoped_symbol(context, declarator, kind)?;
     if name.kind() == "operator_cast" {
         return Some(declaration.renamed(context.bytes(name).split_str("(").next()?));
     }
@@ -123,7 +140,7 @@ fn declaration(context: &NodeContext) -> Option<Declaration> {
     if matches!(declarator.kind(), "function_declarator" | "operator_cast") {
         return Some(function(context)?.defined_if(false));
     }
-    if context.is_member() {
+    if context.is_member() || matches!(context.scope, Some("function" | "method" | "test")) {
         return None;
     }
     let specifiers = &context.text[context.node.start_byte()..declarator.start_byte()];
@@ -133,7 +150,7 @@ fn declaration(context: &NodeContext) -> Option<Declaration> {
     } else {
         "variable"
     };
-    let declaration = context.symbol_named(bare_name(declarator), kind)?;
+    let declaration = scoped_symbol(context, declarator, kind)?;
     Some(declaration.defined_if(!has("extern")))
 }
 

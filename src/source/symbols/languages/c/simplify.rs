@@ -3,16 +3,17 @@
 
 use std::ops::Range;
 
-use super::super::PreparedText;
 use super::head::DeclarationHead;
 use super::masked_source::MaskedSource;
 use super::part::HeadPart;
-use super::statement::{CStatement, declared_name, old_style_body};
+use super::statement::{CStatement, declared_name, local_type, old_style_body};
 use super::token_stream::TokenStream;
 use crate::source::symbols::budget::ParseBudget;
 use crate::source::symbols::lines::LineTable;
+use crate::source::symbols::prepare::PreparedText;
 
-pub fn simplify(text: &[u8], budget: &ParseBudget) -> Option<PreparedText> {
+pub fn simplify(prepared: &mut PreparedText, budget: &ParseBudget) -> Option<()> {
+    let text = &prepared.text[..];
     let stream = TokenStream::new(text);
     let masked = MaskedSource::new(&stream);
     let mut simplifier = Simplifier {
@@ -21,6 +22,7 @@ pub fn simplify(text: &[u8], budget: &ParseBudget) -> Option<PreparedText> {
         masked,
         scopes: Vec::new(),
         errors: Vec::new(),
+        is_in_function: false,
     };
     let mut at = 0;
     while at < stream.tokens.len() {
@@ -32,10 +34,20 @@ pub fn simplify(text: &[u8], budget: &ParseBudget) -> Option<PreparedText> {
     if !simplifier.scopes.is_empty() {
         simplifier.errors.push(text.len()..text.len());
     }
-    Some(PreparedText {
-        text: simplifier.masked.finish(),
-        errors: simplifier.errors,
-    })
+    let Simplifier {
+        masked, mut errors, ..
+    } = simplifier;
+    prepared.has_unpaired_brackets = !errors.is_empty();
+    errors.extend(stream.unclosed_comment());
+    errors.extend(stream.unclosed_parentheses());
+    if !errors.is_empty() {
+        // The error may be why a branch of an `#if` was left out.
+        errors.extend(stream.dropped.iter().map(|token| token.start..token.end()));
+    }
+    prepared.errors.extend(errors);
+    prepared.text = masked.finish().into();
+    prepared.has_masked_bodies = true;
+    Some(())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,6 +63,7 @@ struct Simplifier<'a> {
     masked: MaskedSource<'a>,
     scopes: Vec<BlockKind>,
     errors: Vec<Range<usize>>,
+    is_in_function: bool,
 }
 
 impl<'a> Simplifier<'a> {
@@ -64,7 +77,7 @@ impl<'a> Simplifier<'a> {
         if head
             .parts
             .iter()
-            .any(|part| part.token.is("(") && part.first == part.last)
+            .any(|part| part.token.is_in("( )") && part.first == part.last)
         {
             self.mark_unparsed(first..end);
             end
@@ -177,11 +190,11 @@ impl<'a> Simplifier<'a> {
         };
         if let Some(name) = head.function_name() {
             self.masked.signature(head, name);
-            self.masked.erase_body(brace, closer);
+            self.body(brace, closer);
         } else if matches!(head.declarator(), [_, .., name, last] if name.token.is("(") && last.token.is("("))
         {
             // A function that returns a function pointer has its name inside brackets.
-            self.masked.erase_body(brace, closer);
+            self.body(brace, closer);
         } else if !self.is_in_type() && self.stream.is(closer + 1, ";") {
             // `Point origin{0, 0};`
             self.statement(head);
@@ -191,6 +204,26 @@ impl<'a> Simplifier<'a> {
             self.masked.erase(first..closer + 1);
         }
         closer + 1
+    }
+
+    /// Empties a function's body of all but the macros and the named types that it defines.
+    fn body(&mut self, brace: usize, closer: usize) {
+        let mut at = brace + 1;
+        // Types inside the methods of local types are left out, which bounds the recursion.
+        if !self.is_in_function && self.stream.has_balanced_braces {
+            self.is_in_function = true;
+            while let Some(local) = local_type(self.stream, at..closer) {
+                self.masked.erase_statements(at, local.start);
+                at = local.start;
+                while at < local.end {
+                    at = self.declaration(at);
+                }
+            }
+            self.is_in_function = false;
+        }
+        if at <= closer {
+            self.masked.erase_statements(at, closer);
+        }
     }
 
     /// The brace that closes a body. Where the file's braces do not balance, indentation must agree;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::head::DeclarationHead;
+use super::token_stream::TokenStream;
 use super::tokens::CTokenKind;
 
 /// Old-style parameter declarations are no longer than this.
@@ -83,6 +84,30 @@ pub fn declared_name(head: &DeclarationHead, from: usize) -> Option<usize> {
     plain
         .or(names.clone().find(|&index| head.parts[index].is_capitals()))
         .or(names.min())
+}
+
+/// The tokens of the first statement in `body` that is like `struct point { … } origin;`.
+pub fn local_type(stream: &TokenStream, body: Range<usize>) -> Option<Range<usize>> {
+    let starts_type = |key: usize| match stream.tokens.get(key - 1..key + 3) {
+        Some([before, keyword, name, after]) => {
+            matches!(keyword.text, b"struct" | b"class" | b"union" | b"enum")
+                && before.is_in("{ } ; static const typedef")
+                && name.kind == CTokenKind::Word
+                && (after.is_in("{ : final") || name.is("class"))
+        }
+        _ => false,
+    };
+    let mut at = body.start;
+    loop {
+        let key = (at..body.end).find(|&key| starts_type(key))?;
+        at = DeclarationHead::read(stream, key).end;
+        if stream.is(at, "{") {
+            at = DeclarationHead::read(stream, stream.closers[at]? + 1).end;
+            if stream.is(at, ";") && at < body.end {
+                return Some(key..at + 1);
+            }
+        }
+    }
 }
 
 /// The brace in `int add(a, b) int a; int b; {`, given the head up to its first semicolon.

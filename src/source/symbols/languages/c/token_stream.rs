@@ -1,6 +1,9 @@
 //! A file's tokens, with the branches of each `#if` chosen and the brackets paired.
 
+use std::ops::Range;
+
 use super::tokens::{CToken, CTokenKind, tokens};
+use crate::source::symbols::lexer::{Dialect, Lexer};
 
 pub struct TokenStream<'a> {
     pub text: &'a [u8],
@@ -45,6 +48,28 @@ impl<'a> TokenStream<'a> {
             directives,
             dropped,
         }
+    }
+
+    pub fn unclosed_parentheses(&self) -> impl Iterator<Item = Range<usize>> {
+        self.tokens
+            .iter()
+            .zip(&self.closers)
+            .filter(|(token, closer)| token.is("(") && closer.is_none())
+            .map(|(token, _)| token.start..token.end())
+    }
+
+    /// A comment that is never closed, and so hides the rest of the file.
+    pub fn unclosed_comment(&self) -> Option<Range<usize>> {
+        let lists = [&self.tokens, &self.directives, &self.dropped];
+        let last_token = lists
+            .iter()
+            .filter_map(|list| list.last())
+            .map(|token| token.start)
+            .max();
+        let tail_start = last_token.unwrap_or(0);
+        let last = Lexer::for_code(&self.text[tail_start..], Dialect::C).last()?;
+        let is_unclosed = last.text.starts_with(b"/*") && !last.text.ends_with(b"*/");
+        is_unclosed.then_some(tail_start + last.start..self.text.len())
     }
 
     /// The index after `index` if the token there is `text`, or else `index`.

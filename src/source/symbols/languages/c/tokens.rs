@@ -2,6 +2,9 @@
 
 use bstr::ByteSlice;
 
+use crate::source::symbols::lexer::{Dialect, is_word_byte, line_length, word_length};
+use crate::source::symbols::literals::{one_line_length, raw_string_length};
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum CTokenKind {
     Word,
@@ -28,7 +31,9 @@ impl CToken<'_> {
 
     /// `list` is words with a space between them.
     pub fn is_in(&self, list: &str) -> bool {
-        list.split(' ').any(|word| self.is(word))
+        list.as_bytes()
+            .split(|&byte| byte == b' ')
+            .any(|word| word == self.text)
     }
 }
 
@@ -57,7 +62,7 @@ fn gap_length(rest: &[u8]) -> Option<usize> {
     match rest {
         [b'\\', b'\n', ..] => Some(2),
         [b'\\', b'\r', b'\n', ..] => Some(3),
-        [b'/', b'/', ..] => Some(rest.find_byte(b'\n').unwrap_or(rest.len())),
+        [b'/', b'/', ..] => Some(line_length(rest)),
         [b'/', b'*', inner @ ..] => Some(inner.find("*/").map_or(rest.len(), |end| end + 4)),
         [byte, ..] if byte.is_ascii_whitespace() => Some(1),
         _ => None,
@@ -74,21 +79,24 @@ fn directive_length(text: &[u8]) -> usize {
 }
 
 fn token(rest: &[u8]) -> (CTokenKind, usize) {
-    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..);
     match rest {
-        [b'"' | b'\'', ..] => (CTokenKind::Literal, quoted_length(rest)),
-        [b'0'..=b'9', ..] => (
-            CTokenKind::Literal,
-            rest.iter()
-                .take_while(|&byte| is_word(byte) || *byte == b'\'')
-                .count(),
-        ),
-        [first, ..] if is_word(first) => {
-            let (word, after) = rest.split_at(rest.iter().take_while(|byte| is_word(byte)).count());
-            let is_raw_prefix = matches!(word, b"R" | b"LR" | b"uR" | b"UR" | b"u8R");
-            match is_raw_prefix.then(|| raw_string_length(after)).flatten() {
-                Some(length) => (CTokenKind::Literal, word.len() + length),
-                None => (CTokenKind::Word, word.len()),
+        // A quote that is never closed, as in prose under `#if 0`, ends with its line.
+        [b'"' | b'\'', ..] => {
+            let length = one_line_length(rest).unwrap_or_else(|| line_length(rest));
+            (CTokenKind::Literal, length)
+        }
+        [b'0'..=b'9', ..] => {
+            let is_in_number = |byte: &&u8| is_word_byte(**byte) || **byte == b'\'';
+            (
+                CTokenKind::Literal,
+                rest.iter().take_while(is_in_number).count(),
+            )
+        }
+        [first, ..] if is_word_byte(*first) => {
+            let length = word_length(rest);
+            match raw_string_length(Dialect::C, rest, length) {
+                Some(length) => (CTokenKind::Literal, length),
+                None => (CTokenKind::Word, length),
             }
         }
         [b':', b':', ..] | [b'-', b'>', ..] | [b'<', b'<' | b'=', ..] => {
@@ -96,32 +104,4 @@ fn token(rest: &[u8]) -> (CTokenKind, usize) {
         }
         _ => (CTokenKind::Punctuation, 1),
     }
-}
-
-/// A quote that is never closed, as in prose under `#if 0`, ends with its line.
-fn quoted_length(text: &[u8]) -> usize {
-    let mut at = 1;
-    loop {
-        match &text[at..] {
-            [] | [b'\n', ..] => return at,
-            [b'\\', b'\r', b'\n', ..] => at += 3,
-            [b'\\', _, ..] => at += 2,
-            [byte, ..] if *byte == text[0] => return at + 1,
-            _ => at += 1,
-        }
-    }
-}
-
-fn raw_string_length(text: &[u8]) -> Option<usize> {
-    const MAX_DELIMITER: usize = 16;
-    let inner = text.strip_prefix(b"\"")?;
-    let delimiter = &inner[..inner
-        .iter()
-        .take(MAX_DELIMITER + 1)
-        .position(|&byte| byte == b'(')?];
-    let closer = [b")", delimiter, b"\""].concat();
-    Some(
-        text.find(&closer)
-            .map_or(text.len(), |at| at + closer.len()),
-    )
 }
