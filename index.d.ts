@@ -368,6 +368,9 @@ export declare namespace jobs {
     /** Writes the log, if the amount of output has not started one already. */
     startLog(): Promise<void>
     markReported(): void
+    markShellExitReported(): void
+    /** Resolves once the job has ended, or its shell has and that is not yet reported. */
+    resultReady(): Promise<void>
     ended(): Promise<void>
     /** Kills the tree at once. `ended` tells when it is gone. */
     abort(): void
@@ -417,6 +420,8 @@ export declare namespace jobs {
     command: string
     conversation: string
     timeoutMs?: number
+    /** The caller asked for a job, rather than waiting for the command. */
+    background?: boolean
     logRoot: string
     logMaxBytes: number
   }
@@ -428,18 +433,24 @@ export declare namespace jobs {
     pid: number
     running: boolean
     durationMs: number
-    /** An ended job with neither this nor `signal` has an unknown status. */
+    /** The shell's, once it has exited. With neither this nor `signal`, its status is unknown. */
     exitCode?: number
     signal?: number
     stoppedBy?: jobs.StopReason
-    /** Set if the shell had already exited when the job was stopped. */
+    /** Set if processes have outlived the shell. The job runs while they do. */
     shellExitedAfterMs?: number
+    /** The shell's exit has been reported, and what it left is a daemon that nobody waits for. */
+    onlyDaemonsLeft: boolean
+    /** The host quit and left processes running. */
+    leftRunning: boolean
     /** A stop could not confirm that every process is gone. */
     survivors: boolean
     /** A process that outlived the shell was still printing when the log was closed. */
     outputCut: boolean
     /** The conversation has the result, or does not want it. */
     reported: boolean
+    /** The conversation has yet to hear that the job has ended, or that its shell has. */
+    hasUnreportedResult: boolean
     logPath?: string
     /** Why the log is missing or stops early. */
     logError?: string

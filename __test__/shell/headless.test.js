@@ -1,10 +1,11 @@
 // The extension in the real Pi, in JSON mode.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { runPi, scriptedPi } from "../support/pi.js";
-import { tree } from "../support/tree.js";
+import { tree, write } from "../support/tree.js";
 import {
   background,
   bash,
@@ -12,8 +13,10 @@ import {
   gate,
   isAlive,
   jobFiles,
+  jobsEnd,
   recordedPids,
   shellExtension,
+  until,
   withShell,
 } from "./support.js";
 
@@ -42,13 +45,68 @@ test("a job that is collected or killed causes no extra turn", async () => {
   assert.equal(pi.prompts().length, turns.length);
 });
 
-test("jobs that end during a turn arrive together after it", async () => {
-  const anyJob = wait();
-  const turns = [background("echo one"), background("echo two; exit 1"), anyJob, anyJob, "finished", "noted"];
+test("jobs that end during a turn arrive together, before the answer", async () => {
+  const turns = [
+    background(`${gate("go")}; echo one`),
+    background(`${gate("go")}; echo two; exit 1`),
+    bash(`touch go; ${jobsEnd(2)}`),
+    "finished",
+  ];
   const pi = await runPi(withShell({ turns }));
   assert.equal(pi.prompts().length, turns.length);
   assert.equal(deliveries(pi).length, 1);
   assert.match(deliveries(pi)[0], /bg-1 finished \(exit code 0\).*\none\n.*bg-2 finished \(exit code 1\).*\ntwo\n$/s);
+});
+
+test("a job that ends during the answer is answered before the run ends", async () => {
+  const slowAnswer = otherExtension(`import { execSync } from "node:child_process";
+    export default (pi) => pi.on("message_end", ({ message }) => {
+      if (message.content[0]?.text === "waiting") execSync(${JSON.stringify(`touch go; ${jobsEnd(1)}`)});
+    });`);
+  const turns = [background(gate("go")), "waiting", "noted"];
+  const pi = await runPi(withShell({ turns, extensions: [shellExtension, slowAnswer] }));
+  assert.equal(pi.prompts().length, turns.length);
+  assert.equal(deliveries(pi).length, 1);
+  assert.equal(pi.events.filter(({ type }) => type === "agent_start").length, 1);
+});
+
+test("a server started with & is logged, and its end is delivered", async () => {
+  const server = `(${gate("go")}; echo listening) &`;
+  const turns = [bash(server), background(server), bash(`touch go; ${jobsEnd(2)}`), "finished"];
+  const pi = await runPi(withShell({ turns }));
+  assert.match(pi.results[0].text, /^\(no output\)\n\n\[The command left processes running, as background job bg-1\./);
+  assert.equal(pi.prompts().length, turns.length);
+  assert.match(deliveries(pi).at(-1), /bg-1 finished.*\nlistening\n.*bg-2 finished.*\nlistening\n$/s);
+});
+
+test("a run ends despite servers, and the next finds those that were detached", {
+  skip: process.platform !== "linux" && "needs setsid",
+}, async () => {
+  const server = (name) => `sh -c 'echo $$ >>pids; ${gate("go")}; echo up && touch ${name}; ${gate("never")}'`;
+  const turns = [
+    bash(`${server("plain")} &`),
+    background(`nohup ${server("supervised")} >/dev/null 2>&1 &`),
+    bash(`nohup ${server("nohup")} &`),
+    bash(`${server("redirected")} >/dev/null 2>&1 &`),
+    bash(`setsid ${server("daemon")} &`),
+  ].flatMap((turn, index) => [turn, bash(`until [ "$(cat pids | wc -l)" -gt ${index} ]; do sleep 0.02; done`)]);
+  const [cwd, tmp] = [tree(), tree()];
+  const first = await runPi(withShell({ cwd, tmp, turns }));
+  assert.deepEqual([first.code, first.stderr], [0, ""]);
+  const pids = await recordedPids(cwd, 5);
+  assert.deepEqual(pids.map(isAlive), [false, false, true, true, true]);
+
+  // Printing does not kill them, although Pi is gone.
+  write(cwd, { go: "" });
+  await until(() => ["nohup", "redirected", "daemon"].every((name) => existsSync(join(cwd, name))));
+
+  const list = { tool: "shell_status", args: {} };
+  const next = await runPi(withShell({ cwd, tmp, turns: [list, { tool: "shell_kill", args: { id: "bg-5" } }] }));
+  assert.deepEqual(
+    next.results[0].details.jobs.map(({ running }) => running),
+    [false, false, true, true, true],
+  );
+  assert.deepEqual(pids.map(isAlive), [false, false, true, true, false]);
 });
 
 const stubbornJob = [background("trap '' TERM; echo $$ >>pids; sleep 300"), bash(gate("pids"))];

@@ -55,6 +55,8 @@ const commands = {
   "long lines": "seq -f '%0200g' 1000",
   "long output and failure": "seq 100000; exit 9",
   "a huge line, then short ones": `${repeated("x", 150000)}; echo; seq 3`,
+  "a line longer than Pi retains, then short ones": `${repeated("x", 250000)}; echo; seq 3`,
+  "the same in bytes that are not UTF-8": "head -c 90000 /dev/zero | tr '\\0' '\\377'; echo; seq 3",
   "a huge line, then blank ones": `${repeated("x", 400000)}; echo; echo; echo`,
   "exactly the structured limit": "seq 500000 | head -c 1048576",
   "past the structured limit": "seq 500000 | head -c 1048577",

@@ -69,48 +69,6 @@ test("a kill sends one TERM, and keeps what the clean-up prints", async () => {
   assert.equal(readFileSync(details.jobs[0].logPath, "utf8").match(/TERM/g).length, 1);
 });
 
-test("a daemon that holds the pipe neither hangs the call nor is killed, until that is asked for", async () => {
-  const { bash, status, kill, cwd } = openShell({ killGraceMs: 100 });
-  const command = `${stubborn} & echo started`;
-  assert.equal((await bash({ command })).text, "started\n");
-  await bash({ command, background: true });
-  assert.match((await status({ id: "bg-1", wait: 60 })).text, /^bg-1 finished \(exit code 0\)/);
-  const daemons = await recordedPids(cwd, 2);
-  assert.deepEqual(daemons.map(isAlive), [true, true]);
-  await kill({ id: "bg-1" });
-  assert.deepEqual(daemons.map(isAlive), [true, false]);
-  process.kill(daemons[0], "SIGKILL");
-});
-
-describe("after the shell exits", { concurrency: true }, () => {
-  const chatter = "while echo tick; do sleep 0.02; done & echo $! >>pids";
-
-  test("a child that goes on printing is not cut off", async () => {
-    const { text } = await openShell().bash({ command: "(for n in $(seq 20); do sleep 0.05; echo $n; done) & exit" });
-    assert.equal(text, Array.from({ length: 20 }, (_, n) => `${n + 1}\n`).join(""));
-  });
-
-  test("a child that never stops printing is, and the result says so", async () => {
-    const { text, isError } = await openShell().bash({ command: chatter });
-    assert.match(text, /tick\n\n\n\[A process left running was still printing/);
-    assert.equal(isError, undefined);
-  });
-
-  test("a timeout still applies", async () => {
-    const { bash, cwd } = openShell();
-    await assert.rejects(bash({ command: `${chatter}; exit 4`, timeout: 2 }), /The shell exited with code 4 after/);
-    assert.deepEqual((await recordedPids(cwd, 1)).filter(isAlive), []);
-  });
-});
-
-test("a timeout is not held against a command that left only a silent daemon", async () => {
-  const { bash, cwd } = openShell();
-  // On a stalled machine the shell itself may time out, which is a different message.
-  const outcome = await bash({ command: "sleep 300 & echo $! >>pids", timeout: 0.45 }).catch((error) => error);
-  assert.doesNotMatch(outcome.message ?? "", /kept writing/);
-  for (const pid of (await recordedPids(cwd, outcome.message ? 0 : 1)).filter(isAlive)) process.kill(pid);
-});
-
 test("a command that closes its output is still waited for", async () => {
   const { structuredContent } = await openShell().bash({ command: "exec >&- 2>&-; sleep 0.8; exit 5" });
   assert.equal(structuredContent.exit_code, 5);

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync, statSync, utimesSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
 import { jobs } from "../../index.js";
 import { runPi, scriptedPi } from "../support/pi.js";
@@ -19,6 +19,9 @@ import {
   until,
   withShell,
 } from "./support.js";
+
+/** Dates a directory from before the week for which it is kept. */
+const makeOld = (directory) => utimesSync(directory, 0, Date.now() / 1000 - 8 * 24 * 60 * 60);
 
 const list = { tool: "shell_status", args: {} };
 
@@ -55,6 +58,7 @@ test("after Pi is killed outright, the next start settles its jobs and no log gr
     [true, true],
   );
 
+  makeOld(dirname(logs()[0]));
   await runPi(withShell({ cwd, tmp }));
   assert.deepEqual(jobFiles(tmp, ""), [join(tmp, `pi-shell-jobs-${process.getuid()}`)]);
 });
@@ -76,9 +80,12 @@ const sidecar = (changes) =>
   });
 
 /** Recovers from one abandoned directory for each set of files. */
-async function recover(directories, { conversation = "talk", cwd = "/project" } = {}) {
+async function recover(directories, { conversation = "talk", cwd = "/project", recent = [] } = {}) {
   const root = tree();
-  for (const [name, files] of Object.entries(directories)) write(join(root, name), { "owner.lock": "\0", ...files });
+  for (const [name, files] of Object.entries(directories)) {
+    write(join(root, name), { "owner.lock": "\0", ...files });
+    if (!recent.includes(name)) makeOld(join(root, name));
+  }
   const supervisor = new jobs.Supervisor();
   await supervisor.recover(root, conversation, cwd, 5);
   const kept = Object.keys(directories).filter((name) => existsSync(join(root, name)));
@@ -146,6 +153,34 @@ test("only directories that nobody can want are removed", async () => {
   assert.deepEqual(kept, ["crashedHere", "resumed", "newerFormat", "beingMade"]);
   const named = found.map((job) => `${job.status().id} ${job.status().command}`);
   assert.deepEqual(named, ["bg-4 make", "bg-5 crashed"]);
+});
+
+test("logs wait a week for their conversation, even those of foreground commands", async () => {
+  const logOf = (conversation) => ({ "owner.lock": `${conversation}\n`, "a.log": "output" });
+  const directories = { resumed: logOf("talk"), recent: logOf("other"), old: logOf("other") };
+  const { supervisor, kept } = await recover(directories, { recent: ["recent"] });
+  assert.deepEqual(kept, ["resumed", "recent"]);
+  assert.deepEqual(
+    supervisor.readableLogs("talk").map((path) => basename(path)),
+    ["resumed"],
+  );
+});
+
+test("a job's timeout and its shell's exit code outlast a crash", async () => {
+  const [cwd, tmp] = [tree(), tree()];
+  const turns = [
+    background("echo $$ >>pids; exec sleep 300", { timeout: 4 }),
+    bash(`(${gate("go")}) & echo $! >>pids; exit 5`),
+    bash("kill -KILL $PPID"),
+  ];
+  await runPi(withShell({ cwd, tmp, turns }));
+  const pids = await recordedPids(cwd, 2);
+  const wait = (id) => ({ tool: "shell_status", args: { id, wait: 60 } });
+  const next = await runPi(withShell({ cwd, tmp, turns: [wait("bg-1"), list, bash("touch go"), wait("bg-2")] }));
+  assert.match(next.results[0].text, /^bg-1 timed out/);
+  assert.match(next.results[1].text, /\nbg-2 running/);
+  assert.match(next.results[3].text, /^bg-2 finished \(exit code 5\)/);
+  assert.deepEqual(pids.filter(isAlive), []);
 });
 
 test("a reused pid is never signalled", { skip: process.platform !== "linux" && "reads /proc" }, async (t) => {

@@ -13,6 +13,10 @@ export const background = (command, more) => bash(command, { background: true, .
 /** Shell text that blocks until the test creates `file`, or its directory is removed. */
 export const gate = (file) => `until [ -e ${file} ] || [ ! -d "$PWD" ]; do sleep 0.02; done`;
 
+/** Shell text that blocks until the supervisor has recorded the end of `count` jobs. */
+export const jobsEnd = (count) =>
+  `until [ "$(cat "$TMPDIR"/pi-shell-jobs*/*/*.json | grep -c '"end": {')" -ge ${count} ]; do sleep 0.02; done`;
+
 /** Options for `runPi` and `openTerminal`, with a temporary directory and a `cwd` of their own. */
 export const withShell = ({ shellBg, locale = "en", tmp = tree(), ...more } = {}) => ({
   cwd: tree(),

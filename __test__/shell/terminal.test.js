@@ -4,7 +4,18 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { openTerminal } from "../support/terminal.js";
 import { write } from "../support/tree.js";
-import { background, bash, deliveries, gate, isAlive, readJson, recordedPids, until, withShell } from "./support.js";
+import {
+  background,
+  bash,
+  deliveries,
+  gate,
+  isAlive,
+  jobsEnd,
+  readJson,
+  recordedPids,
+  until,
+  withShell,
+} from "./support.js";
 
 /** A job that runs to the end of the test, for `monitorRounds` to watch. */
 const idler = background("sleep 301");
@@ -49,30 +60,28 @@ test("a slow command moves to the background, shows in the widget and wakes the 
   assert.doesNotMatch(pi.screen(), /● bg-1/);
 });
 
-test("a result collected later in the turn wakes nobody", async (t) => {
-  const turns = [
-    background("echo quick"),
-    idler,
-    bash(gate("go")),
-    { tool: "shell_status", args: { id: "bg-1", wait: 60 } },
-    "Seen.",
-  ];
+test("a job that ends while the agent works joins that turn", async (t) => {
+  const turns = [background(`${gate("go")}; echo built`), idler, bash(`touch go; ${jobsEnd(1)}`), "Seen."];
   const pi = await open(t, { turns });
-  pi.type("start");
-  await monitorRounds(pi);
-  pi.release("go");
-  await pi.waitFor(/Seen\./);
+  await pi.ask("start", /bg-1 {2}exit 0.*Seen\./s);
   await monitorRounds(pi);
   assert.equal(pi.prompts().length, turns.length);
+  assert.match(deliveries(pi).join(), /^Background job bg-1 finished \(exit code 0\)[^,]*built\n$/);
+  assert.equal(pi.screen().match(/bg-1 {2}exit 0/g).length, 1);
+});
+
+test("a result collected in the turn in which it came is not delivered", async (t) => {
+  const collect = { tool: "shell_status", args: { id: "bg-1", wait: 60 } };
+  const turns = [background(gate("go")), idler, [bash("touch go"), collect], "Seen."];
+  const pi = await open(t, { turns });
+  await pi.ask("start", /Seen\./);
+  await monitorRounds(pi);
+  assert.equal(pi.prompts().length, turns.length);
+  assert.deepEqual(deliveries(pi), []);
 });
 
 test("Escape kills the foreground command, and a finished job does not restart the agent", async (t) => {
-  const turns = [
-    background("echo quick"),
-    { tool: "shell_status", args: { wait: 60 } },
-    idler,
-    bash("echo $$ >>pids; sleep 300"),
-  ];
+  const turns = [background(gate("go")), idler, bash(`touch go; ${jobsEnd(1)}; echo $$ >>pids; sleep 300`)];
   const pi = await open(t, { turns });
   pi.type("start");
   const [pid] = await recordedPids(pi.cwd, 1);
@@ -83,6 +92,31 @@ test("Escape kills the foreground command, and a finished job does not restart t
   assert.deepEqual(deliveries(pi), []);
   await pi.ask("again", /again.*done/s);
   assert.equal(deliveries(pi).length, 1);
+});
+
+test("a server started with & shows in the widget, and wakes the agent when it ends", async (t) => {
+  const server = `(until [ -e go ] || [ ! -d "$PWD" ]; do echo tick; sleep 0.3; done; echo bye) &`;
+  const pi = await open(t, { turns: [bash(server), "Serving.", "Woken."] });
+  await pi.ask("start", /background job bg-1.*Serving\..*● bg-1 {2}running/s);
+  pi.release("go");
+  await pi.waitFor(/Woken\./);
+  assert.match(deliveries(pi).join(), /^Background job bg-1 finished .*tick\nbye\n$/s);
+});
+
+test("a build that leaves a daemon wakes the agent, and the daemon's end does not", {
+  skip: process.platform !== "linux" && "needs setsid",
+}, async (t) => {
+  const build = `setsid -f sh -c '${gate("stop")}' >/dev/null 2>&1; ${gate("go")}; echo broken; exit 2`;
+  const turns = [background(build), idler, "Waiting.", "Woken."];
+  const pi = await open(t, { turns });
+  await pi.ask("start", /Waiting\./);
+  pi.release("go");
+  await pi.waitFor(/bg-1 {2}running \(shell: exit 2\).*Woken\./s);
+  assert.match(deliveries(pi).join(), /The command itself ended after .*\(exit code 2\).*broken\n$/s);
+  pi.release("stop");
+  await pi.waitFor(/Woken\..*bg-1 {2}exit 2/s);
+  await monitorRounds(pi);
+  assert.equal(pi.prompts().length, turns.length);
 });
 
 test("jobs survive /reload, and those that end together arrive together after it", async (t) => {

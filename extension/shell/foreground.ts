@@ -15,8 +15,8 @@ import type { Job, Status } from "./supervisor.ts";
 
 export type BashResult = AgentToolResult<(BashToolDetails & { jobs?: Summary[] }) | undefined>;
 
-/** More than Pi shows, so that the line which this cuts is never shown as a whole one. */
-const TAIL_BYTES = DEFAULT_MAX_BYTES + 1024;
+/** Once it has more output than this, Pi drops the start, and with it the rest of the line that it cut. */
+const RETAINED_BYTES = 4 * DEFAULT_MAX_BYTES;
 const SIGNAL_EXIT_BASE = 128;
 
 export function progress(job: Job): BashResult {
@@ -39,7 +39,8 @@ export async function finalResult(job: Job, timeout: number | undefined): Promis
   const text = (ifEmpty: string, outcome?: string) =>
     paragraphs(truncation.content || ifEmpty, notice, ...caveats(status), outcome);
   if (status.stoppedBy) {
-    throw new Error(text("", status.stoppedBy === "timeout" ? timedOut(status, timeout) : "Command aborted"));
+    const outcome = status.stoppedBy === "timeout" ? `Command timed out after ${timeout} seconds` : "Command aborted";
+    throw new Error(text("", outcome));
   }
 
   const code = exitCode(status);
@@ -61,11 +62,18 @@ export async function finalResult(job: Job, timeout: number | undefined): Promis
 }
 
 function shownOutput(job: Job): { truncation: TruncationResult; lastLineBytes: number } {
-  const { text, totalBytes, totalLines, lastLineBytes } = job.tail(TAIL_BYTES);
-  const tail = truncateTail(text);
+  const { text, totalBytes, totalLines, lastLineBytes } = job.tail(RETAINED_BYTES);
+  const tail = truncateTail(totalBytes > RETAINED_BYTES ? withoutCutLine(text) : text);
   const truncated = totalLines > DEFAULT_MAX_LINES || totalBytes > DEFAULT_MAX_BYTES;
   const truncatedBy = truncated ? (tail.truncatedBy ?? "bytes") : null;
   return { truncation: { ...tail, truncated, truncatedBy, totalLines, totalBytes }, lastLineBytes };
+}
+
+/** The cut line stays if nothing else would be shown. */
+function withoutCutLine(text: string): string {
+  const retained = Buffer.from(text).subarray(-RETAINED_BYTES);
+  const wholeLines = retained.subarray(retained.indexOf("\n") + 1).toString();
+  return wholeLines.trim() ? wholeLines : text;
 }
 
 function shownRange(truncation: TruncationResult, lastLineBytes: number): string {
@@ -88,10 +96,3 @@ const logDetails = ({ logPath, logError }: Status): BashToolDetails =>
 
 const exitCode = (status: Status): number =>
   status.exitCode ?? (status.signal === undefined ? 1 : SIGNAL_EXIT_BASE + status.signal);
-
-function timedOut(status: Status, timeout: number | undefined): string {
-  const outcome = `Command timed out after ${timeout} seconds`;
-  if (status.shellExitedAfterMs === undefined) return outcome;
-  const exited = `The shell exited with code ${exitCode(status)} after ${seconds(status.shellExitedAfterMs)} seconds`;
-  return `${outcome}. ${exited}, but background processes it started kept writing output until the timeout.`;
-}

@@ -1,7 +1,15 @@
 import { defineTool, type ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
 import { describe, headline, type Summary, summary } from "./report.ts";
-import { findJob, type Job, type ShellSettings, type Supervisor, statuses, waitAtMost } from "./supervisor.ts";
+import {
+  findJob,
+  type Job,
+  markShown,
+  type ShellSettings,
+  type Supervisor,
+  statuses,
+  waitAtMost,
+} from "./supervisor.ts";
 
 const jobId = Type.String({ description: "Job id, such as bg-1" });
 
@@ -22,7 +30,12 @@ export function statusTool(supervisor: Supervisor, { tailBytes }: ShellSettings)
       const job = id ? requireJob(supervisor, id) : undefined;
       const running = (job ? [job] : supervisor.backgroundJobs()).filter((job) => job.status().running);
       if (wait && running.length > 0) {
-        await waitAtMost(Promise.race(running.map((job) => job.ended())), wait * 1000, signal);
+        const conversation = ctx.sessionManager.getSessionId();
+        // A shell's exit is reported only to its own conversation, so it would end another's every wait.
+        const results = running.map((job) =>
+          job.status().conversation === conversation ? job.resultReady() : job.ended(),
+        );
+        await waitAtMost(Promise.race(results), wait * 1000, signal);
       }
       if (job) return collect(supervisor, job, tailBytes, ctx);
       const all = statuses(supervisor);
@@ -58,7 +71,7 @@ function requireJob(supervisor: Supervisor, id: string): Job {
 function collect(supervisor: Supervisor, job: Job, tailBytes: number, ctx: ExtensionContext) {
   const status = job.status();
   const conversation = ctx.sessionManager.getSessionId();
-  if (!status.running && status.conversation === conversation) job.markReported();
+  if (status.conversation === conversation) markShown(job, status);
   if (status.logPath) supervisor.allowReading(conversation, status.logPath);
   return reply(describe(job, tailBytes, status), [summary(status)]);
 }

@@ -10,6 +10,8 @@ import type { jobs } from "../../index.js";
 import { jobLogRoot } from "./log-root.ts";
 import { MAX_DELAY_MS } from "./supervisor.ts";
 
+type BashCall = BashToolInput & { background?: boolean | undefined };
+
 export interface LaunchOptions {
   shellPath?: string | undefined;
   commandPrefix?: string | undefined;
@@ -21,7 +23,7 @@ export function createLauncher({ shellPath, commandPrefix, logMaxBytes }: Launch
   // On Windows, finding the shell takes a quarter of a second.
   let shell: ReturnType<typeof getShellConfig> | undefined;
 
-  return async ({ command, timeout }: BashToolInput, ctx: ExtensionToolContext): Promise<jobs.Launch> => {
+  return async ({ command, timeout, background }: BashCall, ctx: ExtensionToolContext): Promise<jobs.Launch> => {
     const timeoutMs = timeout === undefined ? undefined : toTimeoutMs(timeout);
     shell ??= getShellConfig(shellPath);
     if (!existsSync(ctx.cwd)) {
@@ -38,6 +40,7 @@ export function createLauncher({ shellPath, commandPrefix, logMaxBytes }: Launch
       command,
       conversation: ctx.sessionManager.getSessionId(),
       timeoutMs,
+      background,
       logRoot: jobLogRoot(),
       logMaxBytes,
     };

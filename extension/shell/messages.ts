@@ -14,6 +14,7 @@ const en = {
   notRecovered: (reason: string) => `Could not look for earlier background jobs: ${reason}`,
   state: {
     running: "running",
+    runningAfter: (code: number) => `running (shell: exit ${code})`,
     timedOut: "timed out",
     stopped: "stopped",
     unknown: "finished, status unknown",
@@ -38,6 +39,7 @@ const zhCN: Messages = {
   notRecovered: (reason) => `无法查找先前的后台任务：${reason}`,
   state: {
     running: "运行中",
+    runningAfter: (code) => `运行中（shell 退出码 ${code}）`,
     timedOut: "已超时",
     stopped: "已终止",
     unknown: "已结束，状态未知",

@@ -1,5 +1,5 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { deliver, owedJobs } from "./delivery.ts";
+import { deliverInRun, deliverWhenIdle, owedResults } from "./delivery.ts";
 import type { Messages } from "./messages.ts";
 import { type ShellSettings, type Supervisor, statuses } from "./supervisor.ts";
 import { JobWidget } from "./views.ts";
@@ -17,6 +17,7 @@ export class Monitor {
   readonly #tailBytes: number;
   readonly #widget: JobWidget | undefined;
   #timer: NodeJS.Timeout | undefined;
+  #stopWatchingTurns: (() => void) | undefined;
   #owedAtLastTick = 0;
   #closed = false;
 
@@ -34,9 +35,20 @@ export class Monitor {
     this.#widget = ctx.mode === "tui" ? new JobWidget(ctx.ui, words) : undefined;
   }
 
-  /** Call this when a job may have been added. A headless run is never idle, so it has nothing to watch. */
+  /** Call this when a job may have been added. */
   watch(): void {
-    if (this.#closed || this.#timer || !this.#ctx.hasUI) return;
+    if (this.#closed || this.#supervisor.backgroundJobs().length === 0) return;
+    // Not from the start: for any handler of this event, Pi copies the conversation at every turn.
+    this.#stopWatchingTurns ??= this.#pi.on("turn_end", (event, ctx) => {
+      if (event.outcome !== "completed" || ctx.signal?.aborted) return undefined;
+      return deliverInRun(event, owedResults(this.#supervisor, ctx), this.#tailBytes);
+    });
+    // A headless run is never idle, and has no widget.
+    if (this.#ctx.hasUI) this.#scheduleTick();
+  }
+
+  #scheduleTick(): void {
+    if (this.#timer) return;
     this.#timer = setTimeout(() => {
       try {
         this.#tick();
@@ -49,12 +61,13 @@ export class Monitor {
 
   /** After an abort the results are recorded, but the agent that the user stopped stays stopped. */
   agentSettled(aborted: boolean): void {
-    if (!this.#closed) deliver(this.#pi, owedJobs(this.#supervisor, this.#ctx), this.#tailBytes, !aborted);
+    if (!this.#closed) deliverWhenIdle(this.#pi, owedResults(this.#supervisor, this.#ctx), this.#tailBytes, !aborted);
   }
 
   close(): void {
     this.#closed = true;
     clearTimeout(this.#timer);
+    this.#stopWatchingTurns?.();
     this.#widget?.show([]);
   }
 
@@ -62,11 +75,11 @@ export class Monitor {
     this.#timer = undefined;
     const running = statuses(this.#supervisor).filter((status) => status.running);
     this.#widget?.show(running);
-    const owed = owedJobs(this.#supervisor, this.#ctx);
+    const owed = owedResults(this.#supervisor, this.#ctx);
     // Waiting for a tick in which no job ends lets those that end together arrive together.
     const due = owed.length === this.#owedAtLastTick && this.#ctx.isIdle();
-    if (due) deliver(this.#pi, owed, this.#tailBytes, true);
+    if (due) deliverWhenIdle(this.#pi, owed, this.#tailBytes, true);
     this.#owedAtLastTick = due ? 0 : owed.length;
-    if (running.length > 0 || this.#owedAtLastTick > 0) this.watch();
+    if (running.length > 0 || this.#owedAtLastTick > 0) this.#scheduleTick();
   }
 }

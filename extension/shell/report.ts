@@ -30,7 +30,7 @@ export function headline(status: Status): string {
 export function describe(job: Job, tailBytes: number, status: Status, heading = headline(status)): string {
   const { text, clipped } = job.tail(tailBytes);
   const output = text ? `${clipped ? "Latest output" : "Output"}:\n${text}` : "(no output)";
-  return [heading, logLine(status), ...caveats(status), output].filter(Boolean).join("\n");
+  return [heading, shellLine(status), logLine(status), ...caveats(status), output].filter(Boolean).join("\n");
 }
 
 /** What makes a result less than it seems. */
@@ -42,17 +42,31 @@ export function caveats({ outputCut, survivors }: Status): string[] {
   return notes;
 }
 
-function state({ running, stoppedBy, exitCode, signal }: Status): string {
-  if (running) return "running";
-  let how: string | undefined;
-  if (signal !== undefined) how = signalName(signal);
-  else if (exitCode !== undefined) how = `exit code ${exitCode}`;
-  if (!stoppedBy) return `finished (${how || "status unknown"})`;
-  const why = { timeout: "timed out", abort: "aborted", kill: "killed", quit: "stopped when Pi quit" }[stoppedBy];
-  return how ? `${why} (${how})` : why;
+/** For a job that outlived its shell. The system tells only a parent how a process ended. */
+function shellLine(status: Status): string | undefined {
+  if (status.shellExitedAfterMs === undefined) return undefined;
+  const ended = `The command itself ended after ${seconds(status.shellExitedAfterMs)}s (${shellExit(status) ?? "status unknown"})`;
+  if (status.running) return `${ended}; processes that it started are still running.`;
+  return `${ended}; the exit codes of the processes that outlived it are unknown.`;
 }
 
-function logLine({ logPath, logError, logHasGap }: Status): string {
+function shellExit({ exitCode, signal }: Status): string | undefined {
+  if (signal !== undefined) return signalName(signal);
+  return exitCode === undefined ? undefined : `exit code ${exitCode}`;
+}
+
+function state(status: Status): string {
+  const { running, stoppedBy, leftRunning, shellExitedAfterMs } = status;
+  if (running) return "running";
+  if (leftRunning) return "left running when Pi quit";
+  const how = shellExit(status);
+  if (!stoppedBy) return `finished (${how || "status unknown"})`;
+  const why = { timeout: "timed out", abort: "aborted", kill: "killed", quit: "stopped when Pi quit" }[stoppedBy];
+  // A shell that had already exited says nothing of how the stop went.
+  return how && shellExitedAfterMs === undefined ? `${why} (${how})` : why;
+}
+
+export function logLine({ logPath, logError, logHasGap }: Status): string {
   if (!logPath) return `No log could be saved: ${logError}`;
   if (logError) return `Log (incomplete: ${logError}): ${logPath}`;
   return `Log${logHasGap ? " (middle omitted)" : ""}: ${logPath}`;

@@ -43,6 +43,12 @@ export function killOnInterrupt(supervisor: Supervisor): () => void {
 export const statuses = (supervisor: Supervisor | undefined): Status[] =>
   supervisor?.backgroundJobs().map((job) => job.status()) ?? [];
 
+/** Notes that the conversation has been shown `status`, so that its result is not delivered as well. */
+export function markShown(job: Job, status: Status): void {
+  if (!status.running) job.markReported();
+  else if (status.shellExitedAfterMs !== undefined) job.markShellExitReported();
+}
+
 /** Takes `bg-1`, or just `1`. */
 export function findJob(supervisor: Supervisor | undefined, id: string): Job | undefined {
   const wanted = id.trim().replace(/^(?=\d)/, "bg-");

@@ -54,7 +54,7 @@ const clipped = (lines: string[]): Component => ({
 });
 
 function stateOf({ running, stoppedBy, signal, exitCode }: Summary, { state }: Messages): string {
-  if (running) return state.running;
+  if (running) return exitCode ? state.runningAfter(exitCode) : state.running;
   if (stoppedBy) return stoppedBy === "timeout" ? state.timedOut : state.stopped;
   if (signal !== undefined) return state.signalled(signalName(signal));
   return exitCode === undefined ? state.unknown : state.exited(exitCode);

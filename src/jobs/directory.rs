@@ -5,8 +5,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
@@ -21,14 +22,14 @@ pub struct JobDirectory {
 }
 
 impl JobDirectory {
-    fn create(root: &Path) -> io::Result<Self> {
+    fn create(root: &Path, conversation: &str) -> io::Result<Self> {
         platform::ensure_private_directory(root)?;
         let path = root.join(random_name()?);
         platform::ensure_private_directory(&path)?;
-        let lock = File::create_new(path.join(LOCK_FILE))?;
+        let mut lock = File::create_new(path.join(LOCK_FILE))?;
         lock.lock()?;
         // An empty lock file means that its directory is still being made.
-        lock.set_len(1)?;
+        writeln!(lock, "{conversation}")?;
         Ok(Self { path, lock })
     }
 
@@ -38,6 +39,7 @@ impl JobDirectory {
         Ok(fs::read_dir(root)?.filter_map(|entry| {
             let path = entry.ok()?.path();
             let lock = File::options()
+                .read(true)
                 .write(true)
                 .open(path.join(LOCK_FILE))
                 .ok()?;
@@ -48,6 +50,23 @@ impl JobDirectory {
             lock.try_lock().ok()?;
             Some(Self { path, lock })
         }))
+    }
+
+    /// The conversation that an abandoned directory was made for, as its lock file names it.
+    pub fn conversation(&mut self) -> Option<String> {
+        let mut content = String::new();
+        self.lock.read_to_string(&mut content).ok()?;
+        content.strip_suffix('\n').map(str::to_owned)
+    }
+
+    /// The time since a file in it was last added or replaced.
+    pub fn age(&self) -> Option<Duration> {
+        fs::metadata(&self.path)
+            .ok()?
+            .modified()
+            .ok()?
+            .elapsed()
+            .ok()
     }
 
     pub fn remove(self) -> io::Result<()> {
@@ -77,7 +96,7 @@ impl JobDirectories {
         {
             return Ok(directory.path.clone());
         }
-        let directory = JobDirectory::create(root)?;
+        let directory = JobDirectory::create(root, conversation)?;
         let path = directory.path.clone();
         owned.insert(conversation.to_owned(), directory);
         self.allow_reading(conversation, path.clone());

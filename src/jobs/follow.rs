@@ -1,47 +1,55 @@
-//! The loop that follows one job: it copies output, watches the shell and the clock, and stops the
-//! tree.
+//! The loop that follows one job: it copies output, watches the processes and the clock, and acts
+//! on a request to stop.
+//!
+//! A job runs until its shell has exited, its output has ended and no process of it is left. What
+//! outlives the shell, such as `server &`, is called its leftovers.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use super::job::ShellJob;
-use super::platform::{OutputPipe, ProcessTree, ShellExit, StopSignal};
-use super::record::{JobEnd, JobRecord, StopCause, now};
+use super::job::{ShellJob, StopRequest};
+use super::platform::{OutputPipe, ProcessTree, StopSignal};
+use super::record::{JobEnd, JobRecord, Leftovers, ShellExit, StopCause, now};
 
-/// How often the shell and requests to stop are checked while a job prints nothing.
+/// How often the processes and requests to stop are checked while a job prints nothing.
 const POLL_INTERVAL: Duration = Duration::from_millis(25);
-/// Once the shell has exited, a pipe that stays open is given up after this much silence...
-const DRAIN_SILENCE: Duration = Duration::from_millis(500);
+/// A helper such as `>(tee log)` ends just after its shell. So a process counts as a leftover only
+/// once the output has been silent for this long, which is how long Pi's own `bash` waits...
+const DRAIN_SILENCE: Duration = Duration::from_millis(100);
 /// ...or after this long in any case.
-const DRAIN_LIMIT: Duration = Duration::from_secs(5);
+const DRAIN_LIMIT: Duration = Duration::from_millis(500);
+/// A background command that succeeds within this time did nothing but start its leftovers.
+const LAUNCH_MS: u64 = 1000;
 /// A process can outlast KILL: it may be another user's, or stuck in the kernel.
 const KILL_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Blocks until the job has ended. A job recovered after a crash has no `pipe`.
-pub fn follow(
-    job: &ShellJob,
-    tree: ProcessTree,
-    pipe: Option<OutputPipe>,
-    timeout: Option<Duration>,
-) {
-    let started = Instant::now();
+/// Blocks until the job has ended. A job recovered from another host has no `pipe`.
+pub fn follow(job: &ShellJob, tree: ProcessTree, pipe: Option<OutputPipe>) {
+    let record = job.record();
+    let ms_left = record.timeout_at.map(|at| at.saturating_sub(now()));
     let mut follower = JobFollower {
         job,
         tree,
         pipe,
-        deadline: timeout.map(|timeout| started + timeout),
-        last_output: started,
-        exited: None,
+        deadline: ms_left.and_then(|ms| Instant::now().checked_add(Duration::from_millis(ms))),
+        foreground: record.foreground,
+        leftovers: record.leftovers,
+        last_output: Instant::now(),
         pause: Duration::from_micros(20),
     };
     let end = catch_unwind(AssertUnwindSafe(|| follower.run())).unwrap_or_default();
+    let shell_exited_at = follower.leftovers.map(|leftovers| leftovers.since);
     drop(follower);
-    job.finish(JobEnd { at: now(), ..end });
+    job.finish(JobEnd {
+        at: now(),
+        shell_exited_at,
+        ..end
+    });
 }
 
 /// Blocks until no process of an ended job is left. False if some may be.
-pub fn stop_leftovers(record: &JobRecord, grace: Duration) -> bool {
+pub fn stop_survivors(record: &JobRecord, grace: Duration) -> bool {
     let kill_at = Instant::now() + grace;
     stop(
         &mut ProcessTree::of(record),
@@ -80,103 +88,160 @@ fn stop(
 struct JobFollower<'a> {
     job: &'a ShellJob,
     tree: ProcessTree,
+    /// `None` once the output has ended.
     pipe: Option<OutputPipe>,
     deadline: Option<Instant>,
+    foreground: bool,
+    leftovers: Option<Leftovers>,
     last_output: Instant,
-    exited: Option<Instant>,
-    /// The next sleep while waiting for a shell that has closed its output.
+    /// The next sleep while there is no pipe to wait on.
     pause: Duration,
 }
 
 impl JobFollower<'_> {
     fn run(&mut self) -> JobEnd {
-        loop {
-            // Looked at before reading, so that all that the shell itself printed is read after it.
-            let exit = self.tree.shell_exit();
-            if let Some(exit) = exit {
-                self.exited.get_or_insert_with(Instant::now);
-                if self.pipe.is_none() {
-                    return end_of(exit);
+        let exit = loop {
+            if let Some(exit) = self.shell_exit() {
+                break exit;
+            }
+            if let Some(request) = self.stop_request() {
+                return self.stop(request);
+            }
+            self.wait_for_output();
+        };
+        if self.foreground {
+            // The timeout was for a command that has now finished, not for a server that it
+            // started.
+            self.deadline = None;
+        }
+        let exited = Instant::now();
+        while self.pipe.is_some() || self.tree.has_processes() {
+            match self.stop_request() {
+                Some(request) if request.reason == StopCause::Quit && self.foreground => {
+                    self.record_leftovers(exit, exited);
+                    return self.hang_up(exit);
                 }
+                Some(request) => return self.stop(request),
+                None => {}
             }
-            let got_output = self.wait_for_output();
-            if let (Some(exit), Some(exited)) = (exit, self.exited) {
-                let silent = self.last_output.max(exited).elapsed() >= DRAIN_SILENCE;
-                // A timeout is not held against a command that finished and left only a silent
-                // daemon.
-                let out_of_time = self.last_output <= exited + POLL_INTERVAL && self.is_overdue();
-                if !got_output && (silent || out_of_time) {
-                    return end_of(exit);
-                }
-                if exited.elapsed() >= DRAIN_LIMIT {
-                    return JobEnd {
-                        output_cut: true,
-                        ..end_of(exit)
-                    };
-                }
+            self.wait_for_output();
+            let silence = self.last_output.max(exited).elapsed();
+            if silence >= DRAIN_SILENCE || exited.elapsed() >= DRAIN_LIMIT {
+                self.record_leftovers(exit, exited);
             }
-            if self.is_overdue() {
-                self.job.request_stop(StopCause::Timeout, Duration::ZERO);
-            }
-            if let Some(request) = self.job.stop_request() {
-                return JobEnd {
-                    stopped_by: Some(request.reason),
-                    ..self.stop(request.kill_at)
-                };
-            }
+        }
+        end_of(exit)
+    }
+
+    /// `None` while the shell runs. For a recovered job, only the record has the status.
+    fn shell_exit(&mut self) -> Option<ShellExit> {
+        match self.leftovers {
+            Some(leftovers) => Some(leftovers.shell_exit),
+            None => self.tree.shell_exit(),
         }
     }
 
-    fn is_overdue(&self) -> bool {
-        self.deadline
-            .is_some_and(|deadline| Instant::now() >= deadline)
+    /// This shows that a process is left, even one that the tree cannot find.
+    fn pipe_has_writer(&self) -> bool {
+        self.pipe.as_ref().is_some_and(OutputPipe::has_writer)
     }
 
-    /// Waits for at most `POLL_INTERVAL`. True if output came.
-    fn wait_for_output(&mut self) -> bool {
-        let had_pipe = self.pipe.is_some();
-        let got_output = copy_output(&mut self.pipe, self.job, POLL_INTERVAL);
-        if got_output {
-            self.last_output = Instant::now();
-        } else if !had_pipe {
-            // The exit usually follows the end of output within microseconds.
+    fn has_processes(&mut self) -> bool {
+        self.pipe_has_writer() || self.tree.has_processes()
+    }
+
+    fn stop_request(&self) -> Option<StopRequest> {
+        if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+        {
+            self.job.request_stop(StopCause::Timeout, Duration::ZERO);
+        }
+        self.job.stop_request()
+    }
+
+    /// Waits for at most `POLL_INTERVAL`.
+    fn wait_for_output(&mut self) {
+        if self.pipe.is_none() {
+            // An exit usually follows the end of output within microseconds.
             sleep(self.pause);
             self.pause = POLL_INTERVAL.min(self.pause * 2);
+        } else if copy_output(&mut self.pipe, self.job) {
+            self.last_output = Instant::now();
         }
-        got_output
     }
 
-    fn stop(&mut self, kill_at: Instant) -> JobEnd {
+    /// Makes it known, once, that the command is over and the job is not.
+    fn record_leftovers(&mut self, shell_exit: ShellExit, exited: Instant) {
+        if self.leftovers.is_some() || !self.has_processes() {
+            return;
+        }
+        let since = now().saturating_sub(exited.elapsed().as_millis() as u64);
+        let was_quick = since.saturating_sub(self.job.record().started_at) < LAUNCH_MS;
+        // Then the leftovers are the work that was asked for, and only their end is news.
+        let only_launched = !self.foreground && was_quick && shell_exit.exit_code == Some(0);
+        let leftovers = Leftovers {
+            since,
+            shell_exit,
+            daemons: !only_launched && !self.pipe_has_writer() && self.tree.has_only_daemons(),
+            reported: only_launched,
+        };
+        self.leftovers = Some(leftovers);
+        self.job.update(|record| record.leftovers = Some(leftovers));
+    }
+
+    fn stop(&mut self, request: StopRequest) -> JobEnd {
         let Self {
             job, tree, pipe, ..
         } = self;
-        let shell_exited_at = self
-            .exited
-            .map(|exited| now() - exited.elapsed().as_millis() as u64);
-        let kill_at = || {
-            job.stop_request()
-                .map_or(kill_at, |request| request.kill_at)
-        };
+        // A later request may bring the deadline forward.
+        let kill_at = || job.stop_request().unwrap_or(request).kill_at;
         // Output is still read, or a process that prints as it cleans up would block.
         let emptied = stop(tree, kill_at, || {
             let until = Instant::now() + POLL_INTERVAL;
-            while Instant::now() < until && copy_output(pipe, job, POLL_INTERVAL) {}
+            while Instant::now() < until && copy_output(pipe, job) {}
             sleep(until.saturating_duration_since(Instant::now()));
         });
-        let until = Instant::now() + DRAIN_SILENCE;
-        while copy_output(pipe, job, Duration::ZERO) && Instant::now() < until {}
+        self.drain();
         JobEnd {
-            shell_exited_at,
-            survivors: !emptied,
-            ..end_of(tree.shell_exit().unwrap_or_default())
+            stopped_by: Some(request.reason),
+            survivors: !emptied || self.pipe_has_writer(),
+            ..end_of(self.shell_exit().unwrap_or_default())
+        }
+    }
+
+    /// Nobody asked for a foreground command's leftovers to be supervised, and they may be a build
+    /// daemon or the user's editor. So a host that quits acts as a terminal that closes: if they
+    /// still print to it they get HUP, and whatever survives that is left running.
+    fn hang_up(&mut self, exit: ShellExit) -> JobEnd {
+        if self.pipe_has_writer() {
+            self.tree.hang_up();
+        }
+        self.drain();
+        let left_running = self.has_processes();
+        if let Some(pipe) = self.pipe.take() {
+            pipe.discard_rest();
+        }
+        JobEnd {
+            stopped_by: Some(StopCause::Quit),
+            left_running,
+            ..end_of(exit)
+        }
+    }
+
+    /// Reads the output to its end, for at most `DRAIN_LIMIT`.
+    fn drain(&mut self) {
+        let started = Instant::now();
+        while self.pipe.is_some() && started.elapsed() < DRAIN_LIMIT {
+            self.wait_for_output();
         }
     }
 }
 
 /// Moves one read's worth of output to the job, and closes `pipe` at its end. True if there was
 /// any.
-fn copy_output(pipe: &mut Option<OutputPipe>, job: &ShellJob, wait: Duration) -> bool {
-    match pipe.as_mut().and_then(|pipe| pipe.read(wait)) {
+fn copy_output(pipe: &mut Option<OutputPipe>, job: &ShellJob) -> bool {
+    match pipe.as_mut().and_then(|pipe| pipe.read(POLL_INTERVAL)) {
         Some([]) => false,
         Some(bytes) => {
             job.output.append(bytes);
@@ -191,7 +256,7 @@ fn copy_output(pipe: &mut Option<OutputPipe>, job: &ShellJob, wait: Duration) ->
 
 fn end_of(exit: ShellExit) -> JobEnd {
     JobEnd {
-        exit_code: exit.code,
+        exit_code: exit.exit_code,
         signal: exit.signal,
         ..JobEnd::default()
     }

@@ -18,38 +18,46 @@ pub struct StopRequest {
 
 pub struct ShellJob {
     pub output: JobOutput,
-    record: Mutex<JobRecord>,
+    /// In a channel, so that callers can await a change.
+    record: watch::Sender<JobRecord>,
     stop: Mutex<Option<StopRequest>>,
-    ended: watch::Sender<bool>,
 }
 
 impl ShellJob {
     pub(super) fn new(record: JobRecord, output: JobOutput) -> Self {
-        let ended = watch::Sender::new(record.end.is_some());
         Self {
             output,
-            record: record.into(),
+            record: watch::Sender::new(record),
             stop: Mutex::default(),
-            ended,
         }
     }
 
     pub fn record(&self) -> JobRecord {
-        self.record.lock().clone()
+        self.record.borrow().clone()
     }
 
     pub fn has_ended(&self) -> bool {
-        *self.ended.borrow()
+        self.record.borrow().end.is_some()
     }
 
     pub async fn ended(&self) {
+        self.wait_until(|record| record.end.is_some()).await;
+    }
+
+    /// Resolves once the job has ended, or its shell has and that is not yet reported.
+    pub async fn result_ready(&self) {
+        self.wait_until(|record| record.end.is_some() || record.has_unreported_result())
+            .await;
+    }
+
+    async fn wait_until(&self, condition: impl FnMut(&JobRecord) -> bool) {
         // This fails only without a sender, and `self` holds one.
-        let _ = self.ended.subscribe().wait_for(|ended| *ended).await;
+        let _ = self.record.subscribe().wait_for(condition).await;
     }
 
     /// When the job ended, if it has and its conversation is no longer owed the result.
     pub(super) fn reported_end_time(&self) -> Option<u64> {
-        let record = self.record.lock();
+        let record = self.record.borrow();
         match &record.end {
             Some(end) if record.reported => Some(end.at),
             _ => None,
@@ -58,6 +66,14 @@ impl ShellJob {
 
     pub fn mark_reported(&self) {
         self.update(|record| record.reported = true);
+    }
+
+    pub fn mark_shell_exit_reported(&self) {
+        self.update(|record| {
+            if let Some(leftovers) = &mut record.leftovers {
+                leftovers.reported = true;
+            }
+        });
     }
 
     /// Asks the job's thread to stop it. The first reason stands, and so does the earliest
@@ -69,18 +85,20 @@ impl ShellJob {
         request.kill_at = request.kill_at.min(kill_at);
     }
 
-    /// Stops what a job that ended by itself left running, and blocks until that is gone.
-    pub fn stop_leftovers(&self, grace: Duration) {
+    /// Stops any process that is left although the job has ended, and blocks until it is gone.
+    pub fn stop_survivors(&self, grace: Duration) {
         let record = self.record();
         if let Some(end) = &record.end
             && end.stopped_by.is_some()
+            && !end.left_running
         {
             return;
         }
-        let survivors = !follow::stop_leftovers(&record, grace);
+        let survivors = !follow::stop_survivors(&record, grace);
         self.update(|record| {
             if let Some(end) = &mut record.end {
                 end.survivors = survivors;
+                end.left_running = false;
             }
         });
     }
@@ -101,13 +119,17 @@ impl ShellJob {
             }
             record.end = Some(end);
         });
-        self.ended.send_replace(true);
     }
 
     /// Changes the record, and the sidecar of a background job.
     pub(super) fn update(&self, change: impl FnOnce(&mut JobRecord)) {
-        let mut record = self.record.lock();
-        change(&mut record);
+        self.record.send_modify(|record| {
+            change(record);
+            self.save(record);
+        });
+    }
+
+    fn save(&self, record: &JobRecord) {
         if record.id.is_some()
             && let Some(log) = self.output.log_status().path
             && let Some(directory) = log.parent()

@@ -25,6 +25,8 @@ pub struct LaunchSpec {
     pub command: String,
     pub conversation: String,
     pub timeout: Option<Duration>,
+    /// The caller asked for a job, rather than waiting for the command.
+    pub background: bool,
     pub log_root: PathBuf,
     pub log_max_bytes: u64,
 }
@@ -57,6 +59,7 @@ pub fn spawn(
         .stderr(writer);
     let tree = ProcessTree::spawn(command, &token)?;
 
+    let started_at = now();
     let record = JobRecord {
         id: None,
         token: token.clone(),
@@ -64,7 +67,12 @@ pub fn spawn(
         command: launch.command,
         cwd: launch.cwd,
         shell: tree.shell().clone(),
-        started_at: now(),
+        started_at,
+        timeout_at: launch
+            .timeout
+            .map(|timeout| started_at + timeout.as_millis() as u64),
+        foreground: !launch.background,
+        leftovers: None,
         end: None,
         reported: false,
     };

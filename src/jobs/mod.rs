@@ -24,5 +24,5 @@ mod table;
 pub use buffer::OutputBuffer;
 pub use job::ShellJob;
 pub use launch::LaunchSpec;
-pub use record::StopCause;
+pub use record::{JobEnd, StopCause};
 pub use supervisor::JobSupervisor;

@@ -24,6 +24,13 @@ pub struct JobRecord {
     pub shell: ProcessId,
     /// Milliseconds since 1970, like every time here.
     pub started_at: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout_at: Option<u64>,
+    /// The caller waited for the command, and did not ask for a job.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub foreground: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub leftovers: Option<Leftovers>,
     pub end: Option<JobEnd>,
     /// The conversation has the result, or does not want it.
     pub reported: bool,
@@ -39,6 +46,26 @@ pub struct ProcessId {
     pub boot: Option<String>,
 }
 
+/// With neither field, the shell is gone and its status unknown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ShellExit {
+    pub exit_code: Option<i32>,
+    pub signal: Option<i32>,
+}
+
+/// The shell has exited, and processes that it started ran on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Leftovers {
+    pub since: u64,
+    #[serde(flatten)]
+    pub shell_exit: ShellExit,
+    /// They are a by-product of the command, and have left both its session and its output.
+    pub daemons: bool,
+    /// The conversation knows that the shell has exited, or need not be told.
+    pub reported: bool,
+}
+
 /// With neither `exit_code` nor `signal`, the status is unknown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -47,12 +74,15 @@ pub struct JobEnd {
     pub exit_code: Option<i32>,
     pub signal: Option<i32>,
     pub stopped_by: Option<StopCause>,
-    /// Set if the shell had already exited when the job was stopped.
+    /// Set if the job outlived its shell.
     pub shell_exited_at: Option<u64>,
     /// A stop could not confirm that every process is gone.
     pub survivors: bool,
-    /// A process that outlived the shell was still printing when the log was closed.
+    /// The log was closed while a process was still printing. Only the first release did that.
     pub output_cut: bool,
+    /// The host quit and left processes running, for the next host to take over.
+    #[serde(skip_serializing_if = "is_false")]
+    pub left_running: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,6 +114,14 @@ impl JobRecord {
         until.saturating_sub(self.started_at)
     }
 
+    /// Whether the conversation has yet to hear that the job has ended, or that its shell has.
+    pub fn has_unreported_result(&self) -> bool {
+        match self.end {
+            Some(_) => !self.reported,
+            None => self.leftovers.is_some_and(|leftovers| !leftovers.reported),
+        }
+    }
+
     /// Replaces the sidecar atomically.
     pub fn save(&self, directory: &Path) -> io::Result<()> {
         let json = serde_json::to_vec_pretty(&Versioned {
@@ -97,6 +135,18 @@ impl JobRecord {
     }
 }
 
+impl Leftovers {
+    /// What is already known of the job's end.
+    pub fn shell_end(self) -> JobEnd {
+        JobEnd {
+            exit_code: self.shell_exit.exit_code,
+            signal: self.shell_exit.signal,
+            shell_exited_at: Some(self.since),
+            ..JobEnd::default()
+        }
+    }
+}
+
 impl Sidecar {
     pub fn parse(json: &[u8]) -> Self {
         match serde_json::from_slice::<Versioned<serde_json::Value>>(json) {
@@ -105,6 +155,10 @@ impl Sidecar {
             Err(_) => Self::Damaged,
         }
     }
+}
+
+fn is_false(value: &bool) -> bool {
+    !value
 }
 
 pub fn now() -> u64 {

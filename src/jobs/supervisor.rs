@@ -41,20 +41,17 @@ impl JobSupervisor {
         let started = self.started.clone();
         let starting = self.starting.clone();
         let (reply, spawned) = oneshot::channel();
-        job_thread(move || {
-            let timeout = launch.timeout;
-            match spawn(launch, directories) {
-                Ok((job, tree, pipe)) => {
-                    track(&started, &job);
-                    drop(starting);
-                    if reply.send(Ok(job.clone())).is_err() {
-                        job.request_stop(StopCause::Quit, Duration::ZERO);
-                    }
-                    follow(&job, tree, Some(pipe), timeout);
+        job_thread(move || match spawn(launch, directories) {
+            Ok((job, tree, pipe)) => {
+                track(&started, &job);
+                drop(starting);
+                if reply.send(Ok(job.clone())).is_err() {
+                    job.request_stop(StopCause::Quit, Duration::ZERO);
                 }
-                Err(error) => {
-                    let _ = reply.send(Err(error));
-                }
+                follow(&job, tree, Some(pipe));
+            }
+            Err(error) => {
+                let _ = reply.send(Err(error));
             }
         })?;
         spawned.await.map_err(io::Error::other)?
@@ -90,7 +87,7 @@ impl JobSupervisor {
             self.background.lock().insert(&job);
             if !job.has_ended() {
                 track(&self.started, &job);
-                job_thread(move || follow(&job, ProcessTree::of(&job.record()), None, None))?;
+                job_thread(move || follow(&job, ProcessTree::of(&job.record()), None))?;
             }
         }
         Ok(())

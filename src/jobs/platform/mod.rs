@@ -6,17 +6,16 @@ mod process_table;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
+#[cfg(unix)]
+mod unix_pipe;
 
-pub use system::{OutputPipe, ProcessTree, ensure_private_directory};
+#[cfg(windows)]
+pub use system::OutputPipe;
+pub use system::{ProcessTree, ensure_private_directory};
+#[cfg(unix)]
+pub use unix_pipe::OutputPipe;
 
 const READ_BYTES: usize = 64 * 1024;
-
-/// With neither field, the shell is gone and its status unknown.
-#[derive(Clone, Copy, Default)]
-pub struct ShellExit {
-    pub code: Option<i32>,
-    pub signal: Option<i32>,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum StopSignal {

@@ -3,9 +3,7 @@
 //! Not `sysinfo`: its start times are whole seconds that move with the clock, and it raises the
 //! host's descriptor limit.
 
-use std::io;
-
-pub use source::{boot, environment, find};
+pub use source::{boot, environment, find, pids, pids_from};
 
 pub struct ProcessInfo {
     pub pid: u32,
@@ -17,24 +15,46 @@ pub struct ProcessInfo {
     pub dead: bool,
 }
 
-pub fn all() -> io::Result<Vec<ProcessInfo>> {
-    source::pids()?
-        .into_iter()
-        .filter_map(|pid| find(pid).transpose())
-        .collect()
-}
-
 #[cfg(target_os = "linux")]
 mod source {
+    use std::io::Read;
     use std::sync::OnceLock;
-    use std::{fs, io};
+    use std::time::Duration;
+    use std::{fs, io, thread};
 
     use super::ProcessInfo;
+
+    /// Up to this many pids are tried one by one. More are quicker to list.
+    const MAX_TRIED_PIDS: u32 = 64;
+    /// How many milliseconds an `exec` is given to put the new environment in place.
+    const EXEC_WAIT_MS: usize = 200;
 
     pub fn pids() -> io::Result<Vec<u32>> {
         Ok(fs::read_dir("/proc")?
             .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
             .collect())
+    }
+
+    /// Covers `first`, which must be recent, and every pid given out since.
+    pub fn pids_from(first: u32) -> io::Result<Vec<u32>> {
+        match latest_pid() {
+            Some(latest) if latest >= first && latest - first < MAX_TRIED_PIDS => {
+                Ok((first..=latest).collect())
+            }
+            Some(latest) if latest >= first => {
+                let mut pids = pids()?;
+                pids.retain(|&pid| pid >= first);
+                Ok(pids)
+            }
+            // The pids have wrapped around, or this kernel does not tell.
+            _ => pids(),
+        }
+    }
+
+    /// Not from `/proc/loadavg`, which container runtimes replace with a file of their own.
+    fn latest_pid() -> Option<u32> {
+        let text = fs::read_to_string("/proc/sys/kernel/ns_last_pid").ok()?;
+        text.trim().parse().ok()
     }
 
     /// Fails only if there is no telling whether the process exists.
@@ -49,9 +69,17 @@ mod source {
     }
 
     /// Fields are numbered as in proc_pid_stat(5). The second is a name that may hold anything.
+    fn stat_field(stat: &str, number: usize) -> Option<&str> {
+        let (_, after_name) = stat.rsplit_once(") ")?;
+        after_name.split(' ').nth(number - 3)
+    }
+
     fn parse(pid: u32, stat: &str) -> Option<ProcessInfo> {
-        let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
-        let field = |number: usize| fields.get(number - 3).copied();
+        let field = |number| stat_field(stat, number);
+        // A thread answers to its id too, though `/proc` does not list it. It has no exit signal.
+        if field(38)? == "-1" {
+            return None;
+        }
         Some(ProcessInfo {
             pid,
             parent: field(4)?.parse().ok()?,
@@ -65,7 +93,28 @@ mod source {
 
     /// Entries that end in NUL; none if they cannot be read.
     pub fn environment(pid: u32) -> Vec<u8> {
-        fs::read(format!("/proc/{pid}/environ")).unwrap_or_default()
+        // During an `exec` the file is empty, and a daemon is often there just as its shell exits.
+        for _ in 0..EXEC_WAIT_MS {
+            // With room for it all, it comes in one read, which an `exec` cannot cut short.
+            let mut entries = Vec::with_capacity(64 * 1024);
+            let read = fs::File::open(format!("/proc/{pid}/environ"))
+                .and_then(|mut file| file.read_to_end(&mut entries));
+            if read.is_err() || !entries.is_empty() || has_no_environment(pid) {
+                return entries;
+            }
+            thread::sleep(Duration::from_millis(1));
+        }
+        Vec::new()
+    }
+
+    fn has_no_environment(pid: u32) -> bool {
+        let Ok(stat) = fs::read_to_string(format!("/proc/{pid}/stat")) else {
+            return true;
+        };
+        let has_memory = stat_field(&stat, 23) != Some("0");
+        let program_is_loaded = stat_field(&stat, 26) != Some("0");
+        let environment_is_empty = stat_field(&stat, 50) == stat_field(&stat, 51);
+        !has_memory || (program_is_loaded && environment_is_empty)
     }
 
     pub fn boot() -> Option<String> {
@@ -101,6 +150,15 @@ mod source {
             return Err(io::Error::last_os_error());
         }
         pids.truncate(count as usize);
+        Ok(pids)
+    }
+
+    /// Covers `first`, which must be recent, and every pid given out since.
+    pub fn pids_from(first: u32) -> io::Result<Vec<u32>> {
+        const RECENT_PIDS: usize = 20_000;
+        let mut pids = pids()?;
+        // Pids are given out in order, and wrap around.
+        pids.retain(|&pid| (pid as usize + MAX_PIDS - first as usize) % MAX_PIDS < RECENT_PIDS);
         Ok(pids)
     }
 

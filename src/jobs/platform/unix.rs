@@ -2,25 +2,32 @@
 
 use std::collections::HashSet;
 use std::fs::{self, DirBuilder};
-use std::io::{self, PipeReader, Read};
+use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{self, Pid, WaitId, WaitIdOptions};
 
+use super::StopSignal;
 use super::process_table::{self, ProcessInfo};
-use super::{READ_BYTES, ShellExit, StopSignal};
-use crate::jobs::record::{JobRecord, ProcessId};
+use crate::jobs::record::{JobRecord, ProcessId, ShellExit};
+
+/// The system cannot give out every pid in this time, so a younger shell's descendants all have
+/// pids that follow its own.
+const YOUNG: Duration = Duration::from_secs(1);
+/// Bounds a scan on a machine that starts processes all the time.
+const MAX_LISTINGS: usize = 4;
 
 /// A shell and all that it started.
 pub struct ProcessTree {
     shell: ProcessId,
     /// Not reaped until the tree is dropped, so that its pid, group and session cannot be reused.
     child: Option<Child>,
+    /// When the child was started.
+    spawned: Option<Instant>,
     /// An environment variable. It finds a daemon, which has neither our session nor a parent of
     /// ours.
     mark: String,
@@ -32,6 +39,7 @@ pub struct ProcessTree {
 impl ProcessTree {
     pub fn spawn(mut command: Command, token: &str) -> io::Result<Self> {
         let mark = mark(token);
+        let spawned = Some(Instant::now());
         // SAFETY: `detach` makes only async-signal-safe calls.
         let child = unsafe { command.env(&mark, "1").pre_exec(detach) }.spawn()?;
         let started = match process_table::find(child.id()) {
@@ -46,6 +54,7 @@ impl ProcessTree {
         Ok(Self {
             shell,
             child: Some(child),
+            spawned,
             mark,
             seen: HashSet::new(),
         })
@@ -56,6 +65,7 @@ impl ProcessTree {
         Self {
             shell: record.shell.clone(),
             child: None,
+            spawned: None,
             mark: mark(&record.token),
             seen: HashSet::new(),
         }
@@ -77,7 +87,7 @@ impl ProcessTree {
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         match process::waitid(WaitId::Pid(Pid::from_child(child)), peek) {
             Ok(status) => status.map(|status| ShellExit {
-                code: status.exit_status(),
+                exit_code: status.exit_status(),
                 signal: status.terminating_signal(),
             }),
             // Something else in the host reaped it, so the pid is no longer ours to signal.
@@ -86,6 +96,44 @@ impl ProcessTree {
                 Some(ShellExit::default())
             }
         }
+    }
+
+    /// Whether any process of the tree is alive. This scans only when no known member is.
+    pub fn has_processes(&mut self) -> bool {
+        let known_member_lives = self.seen.iter().any(|&(pid, started)| {
+            let found = process_table::find(pid);
+            matches!(found, Ok(Some(process)) if process.started == started && !process.dead)
+        });
+        if known_member_lives {
+            return true;
+        }
+        match self.members() {
+            Ok(members) => !members.is_empty(),
+            // With no way to tell, a job that was known to run still does, and a command has ended.
+            Err(_) => self.child.is_none() || !self.seen.is_empty(),
+        }
+    }
+
+    /// Whether every process has left the shell's session.
+    pub fn has_only_daemons(&mut self) -> bool {
+        self.session_members().is_empty()
+    }
+
+    /// Sends HUP to the shell's session, which spares daemons and whatever runs under `nohup`.
+    pub fn hang_up(&mut self) {
+        for pid in self.session_members() {
+            let _ = process::kill_process(pid, process::Signal::HUP);
+            let _ = process::kill_process(pid, process::Signal::CONT);
+        }
+    }
+
+    fn session_members(&mut self) -> Vec<Pid> {
+        let members = self.members().unwrap_or_default();
+        members
+            .iter()
+            .filter(|member| member.session == self.shell.pid)
+            .filter_map(|member| Pid::from_raw(member.pid as i32))
+            .collect()
     }
 
     /// Signals every process of the tree. True if there may have been any.
@@ -125,10 +173,45 @@ impl ProcessTree {
 
     /// The live processes in the session or with the mark, and all their descendants.
     fn members(&mut self) -> io::Result<Vec<ProcessInfo>> {
-        let mut others = process_table::all()?;
-        others.retain(|process| {
-            process.started >= self.shell.started && process.pid != std::process::id()
-        });
+        // Every command ends with a scan, and for a quick one this keeps it to a few reads.
+        let is_young = self
+            .spawned
+            .is_some_and(|spawned| spawned.elapsed() < YOUNG);
+        let mut members = Vec::new();
+        let mut others = Vec::new();
+        let mut listed = HashSet::new();
+        // A process may fork and exit between the listing and the look at it. So finding nothing
+        // is trusted only once a new listing adds nothing.
+        for _ in 0..MAX_LISTINGS {
+            let mut pids = match is_young {
+                true => process_table::pids_from(self.shell.pid)?,
+                false => process_table::pids()?,
+            };
+            pids.retain(|&pid| listed.insert(pid));
+            if pids.is_empty() {
+                break;
+            }
+            for pid in pids {
+                if let Some(process) = process_table::find(pid)?
+                    && process.started >= self.shell.started
+                    && process.pid != std::process::id()
+                {
+                    others.push(process);
+                }
+            }
+            members = self.take_members(&mut others);
+            if !members.is_empty() {
+                break;
+            }
+        }
+        self.seen = members
+            .iter()
+            .map(|member| (member.pid, member.started))
+            .collect();
+        Ok(members)
+    }
+
+    fn take_members(&self, others: &mut Vec<ProcessInfo>) -> Vec<ProcessInfo> {
         let session_is_ours =
             self.child.is_some() || others.iter().any(|process| self.is_shell(process));
         let entry = format!("{}=1", self.mark);
@@ -142,15 +225,14 @@ impl ProcessTree {
             })
             .collect();
         let mut next = 0;
-        while let Some(&ProcessInfo { pid, started, .. }) = members.get(next) {
-            self.seen.insert((pid, started));
+        while let Some(&ProcessInfo { pid, .. }) = members.get(next) {
             members.extend(others.extract_if(.., |process| {
                 process.parent == pid || process.session == pid
             }));
             next += 1;
         }
         members.retain(|process| !process.dead);
-        Ok(members)
+        members
     }
 }
 
@@ -176,33 +258,6 @@ fn detach() -> io::Result<()> {
     }
     process::setsid()?;
     Ok(())
-}
-
-pub struct OutputPipe {
-    reader: PipeReader,
-    buffer: Vec<u8>,
-}
-
-impl OutputPipe {
-    pub fn new(reader: PipeReader) -> io::Result<Self> {
-        Ok(Self {
-            reader,
-            buffer: vec![0; READ_BYTES],
-        })
-    }
-
-    /// What arrives within `wait`, which may be nothing. `None` at the end.
-    pub fn read(&mut self, wait: Duration) -> Option<&[u8]> {
-        let wait = Timespec::try_from(wait).ok()?;
-        if poll(&mut [PollFd::new(&self.reader, PollFlags::IN)], Some(&wait)).unwrap_or(0) == 0 {
-            return Some(&[]);
-        }
-        match self.reader.read(&mut self.buffer) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => Some(&[]),
-            Ok(0) | Err(_) => None,
-            Ok(length) => Some(&self.buffer[..length]),
-        }
-    }
 }
 
 /// Makes the directory if need be, and refuses one that another user could have prepared or can

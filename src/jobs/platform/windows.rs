@@ -16,8 +16,8 @@ use windows_sys::Win32::System::Threading::{
     PROCESS_SYNCHRONIZE, WaitForSingleObject,
 };
 
-use super::{READ_BYTES, ShellExit, StopSignal};
-use crate::jobs::record::{JobRecord, ProcessId};
+use super::{READ_BYTES, StopSignal};
+use crate::jobs::record::{JobRecord, ProcessId, ShellExit};
 
 /// A shell and all that it started.
 pub struct ProcessTree {
@@ -64,11 +64,30 @@ impl ProcessTree {
         // The outer wrapper would wait for the whole job object.
         match child.inner_mut().try_wait() {
             Ok(status) => status.map(|status| ShellExit {
-                code: status.code(),
+                exit_code: status.code(),
                 signal: None,
             }),
             Err(_) => Some(ShellExit::default()),
         }
+    }
+
+    /// Whether any process of the tree is alive. Of a recovered job, only the shell can be found.
+    pub fn has_processes(&mut self) -> bool {
+        match &mut self.child {
+            // The outer wrapper has a status only once the job object is empty.
+            Some(child) => matches!(child.try_wait(), Ok(None)),
+            None => self.running_shell().is_some(),
+        }
+    }
+
+    /// There are no sessions to leave, so a process that has let go of the output is a daemon.
+    pub fn has_only_daemons(&mut self) -> bool {
+        true
+    }
+
+    /// There is no HUP to survive.
+    pub fn hang_up(&mut self) {
+        self.signal(StopSignal::Kill);
     }
 
     /// Ends every process of the tree. True if there may be any left.
@@ -139,12 +158,13 @@ fn start_time(process: &OwnedHandle) -> Option<u64> {
 pub struct OutputPipe {
     chunks: Receiver<Vec<u8>>,
     current: Vec<u8>,
+    reading: thread::JoinHandle<()>,
 }
 
 impl OutputPipe {
     pub fn new(mut reader: PipeReader) -> io::Result<Self> {
         let (sender, chunks) = sync_channel(4);
-        thread::Builder::new()
+        let reading = thread::Builder::new()
             .name("shell-output".into())
             .spawn(move || {
                 let mut buffer = vec![0; READ_BYTES];
@@ -157,6 +177,7 @@ impl OutputPipe {
         Ok(Self {
             chunks,
             current: Vec::new(),
+            reading,
         })
     }
 
@@ -169,6 +190,14 @@ impl OutputPipe {
         };
         Some(&self.current)
     }
+
+    /// Whether any process may still hold the write end.
+    pub fn has_writer(&self) -> bool {
+        !self.reading.is_finished()
+    }
+
+    /// A hang-up has ended every writer, so nothing needs to go on reading.
+    pub fn discard_rest(self) {}
 }
 
 /// The directory inherits the access rules of the user's own temporary directory.

@@ -1,7 +1,8 @@
 //! The `jobs` namespace: what the shell extension needs. It is not part of the library's stable
 //! API.
 
-use std::collections::HashMap;
+mod objects;
+
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,68 +10,8 @@ use std::time::Duration;
 use napi::{Error, Result};
 use napi_derive::napi;
 
+use self::objects::{Excerpt, Launch, Status};
 use crate::jobs;
-
-#[napi(object, namespace = "jobs", object_to_js = false)]
-pub struct Launch {
-    pub program: String,
-    pub args: Vec<String>,
-    /// For a shell that reads its command from stdin. Otherwise stdin is closed.
-    pub input: Option<String>,
-    pub cwd: String,
-    pub env: HashMap<String, String>,
-    /// The command as people and the model know it.
-    pub command: String,
-    pub conversation: String,
-    pub timeout_ms: Option<u32>,
-    pub log_root: String,
-    pub log_max_bytes: f64,
-}
-
-#[napi(string_enum = "lowercase", namespace = "jobs")]
-pub enum StopReason {
-    Timeout,
-    Abort,
-    Kill,
-    Quit,
-}
-
-#[napi(object, namespace = "jobs", object_from_js = false)]
-pub struct Status {
-    /// Set once in the background.
-    pub id: Option<String>,
-    pub conversation: String,
-    pub command: String,
-    pub pid: u32,
-    pub running: bool,
-    pub duration_ms: f64,
-    /// An ended job with neither this nor `signal` has an unknown status.
-    pub exit_code: Option<i32>,
-    pub signal: Option<i32>,
-    pub stopped_by: Option<StopReason>,
-    /// Set if the shell had already exited when the job was stopped.
-    pub shell_exited_after_ms: Option<f64>,
-    /// A stop could not confirm that every process is gone.
-    pub survivors: bool,
-    /// A process that outlived the shell was still printing when the log was closed.
-    pub output_cut: bool,
-    /// The conversation has the result, or does not want it.
-    pub reported: bool,
-    pub log_path: Option<String>,
-    /// Why the log is missing or stops early.
-    pub log_error: Option<String>,
-    pub log_has_gap: bool,
-}
-
-/// Part of a job's output, with the totals of all of it.
-#[napi(object, namespace = "jobs", object_from_js = false)]
-pub struct Excerpt {
-    pub text: String,
-    pub clipped: bool,
-    pub total_bytes: f64,
-    pub total_lines: f64,
-    pub last_line_bytes: f64,
-}
 
 /// Owns jobs. Those still running are killed when it is collected, or its thread exits.
 #[napi(namespace = "jobs")]
@@ -179,29 +120,7 @@ impl Supervisor {
 impl Job {
     #[napi(catch_unwind)]
     pub fn status(&self) -> Status {
-        let record = self.inner.record();
-        let log = self.inner.output.log_status();
-        let end = record.end.clone().unwrap_or_default();
-        Status {
-            pid: record.shell.pid,
-            running: record.end.is_none(),
-            duration_ms: record.duration_ms() as f64,
-            exit_code: end.exit_code,
-            signal: end.signal,
-            stopped_by: end.stopped_by.map(Into::into),
-            shell_exited_after_ms: end
-                .shell_exited_at
-                .map(|at| at.saturating_sub(record.started_at) as f64),
-            survivors: end.survivors,
-            output_cut: end.output_cut,
-            reported: record.reported,
-            log_path: log.path.map(|path| path.to_string_lossy().into_owned()),
-            log_error: log.error,
-            log_has_gap: log.has_gap,
-            id: record.id,
-            conversation: record.conversation,
-            command: record.command,
-        }
+        self.inner.as_ref().into()
     }
 
     /// The last `bytes` of output.
@@ -234,6 +153,17 @@ impl Job {
         self.inner.mark_reported();
     }
 
+    #[napi(catch_unwind)]
+    pub fn mark_shell_exit_reported(&self) {
+        self.inner.mark_shell_exit_reported();
+    }
+
+    /// Resolves once the job has ended, or its shell has and that is not yet reported.
+    #[napi]
+    pub async fn result_ready(&self) {
+        self.inner.result_ready().await;
+    }
+
     #[napi]
     pub async fn ended(&self) {
         self.inner.ended().await;
@@ -254,7 +184,7 @@ impl Job {
         let grace = milliseconds(grace_ms);
         job.request_stop(jobs::StopCause::Kill, grace);
         job.ended().await;
-        blocking(move || job.stop_leftovers(grace)).await
+        blocking(move || job.stop_survivors(grace)).await
     }
 }
 
@@ -268,34 +198,6 @@ impl Job {
             total_bytes: buffer.totals.bytes as f64,
             total_lines: buffer.totals.lines() as f64,
             last_line_bytes: buffer.totals.last_line_bytes as f64,
-        }
-    }
-}
-
-impl From<Launch> for jobs::LaunchSpec {
-    fn from(launch: Launch) -> Self {
-        Self {
-            program: launch.program,
-            args: launch.args,
-            input: launch.input,
-            cwd: launch.cwd.into(),
-            env: launch.env,
-            command: launch.command,
-            conversation: launch.conversation,
-            timeout: launch.timeout_ms.map(milliseconds),
-            log_root: launch.log_root.into(),
-            log_max_bytes: launch.log_max_bytes as u64,
-        }
-    }
-}
-
-impl From<jobs::StopCause> for StopReason {
-    fn from(reason: jobs::StopCause) -> Self {
-        match reason {
-            jobs::StopCause::Timeout => Self::Timeout,
-            jobs::StopCause::Abort => Self::Abort,
-            jobs::StopCause::Kill => Self::Kill,
-            jobs::StopCause::Quit => Self::Quit,
         }
     }
 }
