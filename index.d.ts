@@ -135,6 +135,8 @@ export interface InspectOptions {
   matchIndex?: number
   /** Up to five. */
   matchIndices?: Array<number>
+  /** As in `search`. A cursor keeps that of its search. */
+  encoding?: string
   cwd?: string
   extraRoots?: Array<string>
   /** Where the user sets `extraRoots` in the calling program. A refusal quotes it. */
@@ -201,6 +203,9 @@ export interface Page {
   skipped: Skipped
   /** The first ten paths that `skipped` counts as `unreadable` or `tooLarge`. */
   unread?: Array<string>
+  /** The first ten files that are not UTF-8 where the pattern might match. `encoding` reads them. */
+  notUtf8?: Array<string>
+  /** On a very long line this is a lower bound. */
   occurrenceRangesOmitted: number
   occurrenceMatchesTruncated: number
   /** Files on this page whose context is missing because they changed after the search. */
@@ -265,6 +270,8 @@ export interface SearchOptions {
   /** Search dot files. Default: true. */
   hidden?: boolean
   noIgnore?: boolean
+  /** Read every file in this encoding, such as `gbk`, unless it has a BOM. Default: UTF-8. */
+  encoding?: string
   /** Lines before and after each match, 0 to 20. */
   context?: number
   /** Matches on a page, 1 to `maxLimit`. Default: as many as fit. */
@@ -314,7 +321,7 @@ export interface Skipped {
   /** FIFOs, sockets and devices. */
   special: number
   unreadable: number
-  /** Past the limit on a line's length or on nesting. */
+  /** Past the limit on a line's length, on nesting or on backtracking. */
   tooLarge: number
 }
 

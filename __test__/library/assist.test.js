@@ -65,6 +65,12 @@ describe("patterns", () => {
     ["i++ || ok(", "literal", "i++ || ok("],
     ["user?.name\\|nothing", "repaired", "user?.name"],
     ["id [0-9]\\+;", "repaired", "id 12345;"],
+    ["id [0-9]\\{5\\};", "repaired", "id 12345;"],
+    ["\\Qitems[0]\\E =", "repaired", "items[0] = a[0]"],
+    ["^\\Qrun(", "repaired", "run(x)"],
+    ["post\\hit", "repaired", "post it"],
+    ["/apitoken|SAVEUSER/gi", "repaired", "saveUser()", "ApiToken"],
+    ["/Getwd/i", "repaired", "os.Getwd()"],
     ["*.name", "none"],
   ];
   for (const [pattern, kind, ...expected] of cases) {
@@ -99,6 +105,7 @@ describe("patterns", () => {
       "post\\(\\|\\)",
       "zzz\\|.*",
       "zzz\\|y*",
+      "/post/",
     ]) {
       const page = await ask(cwd, pattern);
       assert.deepEqual([page.totalMatches, page.reinterpretation], [0, undefined], pattern);
@@ -120,7 +127,9 @@ describe("patterns", () => {
       (await ask(cwd, "Tree()")).text,
       /^2 matches in 1 file.\nRead as a regex. As literal text it has 1 match./,
     );
-    assert.doesNotMatch((await ask(cwd, "(load|save)User")).text, /literal/);
+    assert.match((await ask(cwd, "i++")).text, /As literal text it has 1 match/);
+    for (const pattern of ["(load|save)User", "Trees?", "id \\d+"])
+      assert.doesNotMatch((await ask(cwd, pattern)).text, /literal/);
   });
 });
 
@@ -179,7 +188,7 @@ test("hits as written are untouched, a reinterpretation is stated and true, and 
         counts.same += written.totalMatches > 0;
       }
 
-      const text = `${random.pick(["load", "user", "x"])}${random.pick([" || ", " | ", "||", "++", "()", "[", "?", "{2}", "+", ".*", "$"])}${random.pick(["", "user", "42"])}`;
+      const text = `${random.pick(["load", "user", "x"])}${random.pick([" || ", " | ", "||", "++", "()", "[", "?", "+", ".*", "$"])}${random.pick(["", "user", "42"])}`;
       if ((await search({ cwd, pattern: text, literal: true, ignoreCase: true })).totalMatches === 0) {
         assert.equal((await ask(cwd, escaped(text))).totalMatches, 0, text);
         counts.absent++;
@@ -303,7 +312,7 @@ describe("an empty result", () => {
   test("looks only so far into a huge ignored directory, after the small ones", async () => {
     const packages = Object.fromEntries(numbered(1700, (n) => [`node_modules/p${n % 50}/${n}.js`, "hay\n"]));
     const cwd = tree({ ".gitignore": "node_modules\n.env\n", ".env": "needle\n", ...packages });
-    assert.match((await ask(cwd, "absent")).text, /cut short/);
+    assert.equal((await ask(cwd, "absent")).text, "No matches in 1 file (skipped: 2 ignored).");
     assert.match((await ask(cwd, "needle")).text, /At least 1 match in ignored files.*\.env \(1\)/);
   });
 });

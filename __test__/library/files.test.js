@@ -86,6 +86,7 @@ describe("globs and types", () => {
     [{ exclude: ["src/**", "app/", "*.py"] }, "a.ts lib/src/f.ts"],
     [{ glob: ["*.ts", "!lib"] }, "a.ts src/c.ts"],
     [{ type: "python" }, "b.py"],
+    [{ type: "all", path: "src" }, "src/c.ts src/deep/d.tsx"],
     [{ type: "typescript", path: "src" }, "src/c.ts src/deep/d.tsx"],
     [{ type: ["vue2", ".py"] }, "b.py src/e.vue2"],
     [{ type: "ts", glob: "src/deep/**" }, "src/deep/d.tsx"],
@@ -305,6 +306,18 @@ describe("content", () => {
     const page = await search({ cwd, pattern: "^" });
     assert.deepEqual([page.totalFiles, page.filesSearched, page.skipped.binary], [1, 2, 1]);
     assert.deepEqual(await lines({ cwd, pattern: "needle", path: "early" }), ["early:2:needle"]);
+  });
+
+  test("a source file with a stray NUL is text, and a video with the same extension is not", async () => {
+    const video = Buffer.from("G@\0\x10\xff\xfe needle\n", "latin1");
+    const cwd = tree({ "n.ts": "const end = '\0';\nneedle\n", "n.py": "needle = '\0'\n", "film.ts": video });
+    assert.deepEqual(await linesInEveryMode({ cwd, pattern: "needle" }), ["n.py:1:needle = '\0'", "n.ts:2:needle"]);
+  });
+
+  test("raw context is whole lines, in a large file too", async () => {
+    const neighbour = "n".repeat(5000);
+    const cwd = tree({ a: `${"hay\n".repeat(1_400_000)}${neighbour}\nneedle\n` });
+    assert.equal((await search({ cwd, pattern: "needle", raw: true, context: 1 })).context[0].text, neighbour);
   });
 
   test("only a file's start can hold a BOM, wherever its blocks begin", async () => {

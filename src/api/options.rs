@@ -71,6 +71,8 @@ pub struct SearchOptions {
     /// Search dot files. Default: true.
     pub hidden: Option<bool>,
     pub no_ignore: Option<bool>,
+    /// Read every file in this encoding, such as `gbk`, unless it has a BOM. Default: UTF-8.
+    pub encoding: Option<String>,
     /// Lines before and after each match, 0 to 20.
     pub context: Option<f64>,
     /// Matches on a page, 1 to `maxLimit`. Default: as many as fit.
@@ -155,6 +157,8 @@ pub struct InspectOptions {
     pub match_index: Option<f64>,
     /// Up to five.
     pub match_indices: Option<Vec<f64>>,
+    /// As in `search`. A cursor keeps that of its search.
+    pub encoding: Option<String>,
     pub cwd: Option<String>,
     pub extra_roots: Option<Vec<String>>,
     /// Where the user sets `extraRoots` in the calling program. A refusal quotes it.

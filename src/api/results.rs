@@ -40,6 +40,9 @@ pub struct Page {
     pub skipped: Skipped,
     /// The first ten paths that `skipped` counts as `unreadable` or `tooLarge`.
     pub unread: Option<Vec<String>>,
+    /// The first ten files that are not UTF-8 where the pattern might match. `encoding` reads them.
+    pub not_utf8: Option<Vec<String>>,
+    /// On a very long line this is a lower bound.
     #[napi(ts_type = "number")]
     pub occurrence_ranges_omitted: usize,
     #[napi(ts_type = "number")]
@@ -121,7 +124,7 @@ pub struct Skipped {
     pub special: usize,
     #[napi(ts_type = "number")]
     pub unreadable: usize,
-    /// Past the limit on a line's length or on nesting.
+    /// Past the limit on a line's length, on nesting or on backtracking.
     #[napi(ts_type = "number")]
     pub too_large: usize,
 }

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use crate::scope::{AllowedRoots, ScopeSpec, expand_home};
+use crate::scope::{AllowedRoots, ScopeSpec, WILDCARDS, expand_home, literal_directory};
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
-const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
+/// Mends what cannot be meant as it is written. A valid glob is left for `GlobRepairer`, which first tries it.
 pub fn tidy_scope(spec: &ScopeSpec, allowed: &AllowedRoots) -> ScopeSpec {
-    let mut globs = tidy_globs(&spec.globs, allowed);
+    let mut globs = tidy_globs(&spec.globs);
     let given: Vec<_> = spec
         .paths
         .iter()
@@ -16,7 +16,7 @@ pub fn tidy_scope(spec: &ScopeSpec, allowed: &AllowedRoots) -> ScopeSpec {
         .collect();
     let (patterns, mut paths): (Vec<_>, Vec<_>) =
         given.into_iter().partition(|path| is_glob(path, allowed));
-    let patterns = tidy_globs(&patterns, allowed);
+    let patterns = tidy_globs(&patterns);
     let (narrowing, excluding): (Vec<_>, Vec<_>) = patterns
         .into_iter()
         .partition(|glob| !glob.starts_with('!'));
@@ -24,7 +24,7 @@ pub fn tidy_scope(spec: &ScopeSpec, allowed: &AllowedRoots) -> ScopeSpec {
         // Searching from each glob's own directory lets it name one that is ignored, or outside cwd.
         paths = narrowing
             .iter()
-            .map(|glob| literal_directory(glob).to_owned())
+            .map(|glob| literal_directory(glob).unwrap_or(".").to_owned())
             .collect();
         for glob in narrowing {
             // As in a shell, it starts at cwd and may stand for directories.
@@ -51,19 +51,19 @@ pub fn tidy_scope(spec: &ScopeSpec, allowed: &AllowedRoots) -> ScopeSpec {
     ScopeSpec {
         paths,
         globs,
-        excludes: tidy_globs(&spec.excludes, allowed),
+        excludes: tidy_globs(&spec.excludes),
         types: types
             .filter(|name| !name.is_empty())
             .map(str::to_owned)
             .collect(),
-        visibility: spec.visibility,
+        ..spec.clone()
     }
 }
 
 /// Where to search for globs that all lie in an extra root, which a search of `cwd` could never match.
-fn outside_directories(globs: &[String], allowed: &AllowedRoots) -> Vec<String> {
+pub fn outside_directories(globs: &[String], allowed: &AllowedRoots) -> Vec<String> {
     let outside = |glob: &String| {
-        let directory = allowed.resolve(literal_directory(glob)).ok()?.shown;
+        let directory = allowed.resolve(literal_directory(glob)?).ok()?.shown;
         (directory.starts_with("../") || Path::new(&directory).is_absolute()).then_some(directory)
     };
     globs
@@ -78,11 +78,6 @@ pub fn is_glob(path: &str, allowed: &AllowedRoots) -> bool {
     (path.contains(WILDCARDS) || path.starts_with('!'))
         && !allowed.exists(path)
         && globset::Glob::new(path).is_ok()
-}
-
-fn literal_directory(glob: &str) -> &str {
-    let literal = &glob[..glob.find(WILDCARDS).unwrap_or(glob.len())];
-    literal.rfind('/').map_or(".", |slash| &literal[..=slash])
 }
 
 pub fn tidy_path(path: &str, allowed: &AllowedRoots) -> String {
@@ -126,25 +121,34 @@ pub fn split_paths(path: &str, allowed: &AllowedRoots) -> Vec<String> {
     vec![whole]
 }
 
-fn tidy_globs(globs: &[String], allowed: &AllowedRoots) -> Vec<String> {
-    let mut tidied = Vec::new();
-    for glob in globs {
-        if glob.contains([',', ' ']) && allowed.exists(glob) {
-            tidied.push(glob.clone());
-            continue;
+fn tidy_globs(globs: &[String]) -> Vec<String> {
+    let tidy = |glob: &String| {
+        let is_usable =
+            !glob.trim().is_empty() && !glob.starts_with("~/") && globset::Glob::new(glob).is_ok();
+        if is_usable {
+            vec![glob.clone()]
+        } else {
+            split_globs(glob)
         }
-        let is_spaced_list = split_outside_braces(glob, &[' ']).all(|part| part.contains('*'));
-        for part in split_outside_braces(glob, if is_spaced_list { &[',', ' '] } else { &[','] }) {
-            let part = part.trim().trim_matches(QUOTES);
-            let part = if part.starts_with("~/") {
-                tidy_path(part, allowed)
-            } else {
-                part.to_owned()
-            };
-            tidied.extend(Some(part).filter(|part| !part.is_empty()));
+    };
+    globs.iter().flat_map(tidy).collect()
+}
+
+/// `*.ts,*.js` or `'*.ts' '*.js'` as a list.
+pub fn split_globs(glob: &str) -> Vec<String> {
+    let is_spaced_list = split_outside_braces(glob, &[' ']).all(|part| part.contains('*'));
+    let parts = split_outside_braces(glob, if is_spaced_list { &[',', ' '] } else { &[','] });
+    let parts = parts
+        .map(|part| part.trim().trim_matches(QUOTES))
+        .filter(|part| !part.is_empty());
+    let expand = |part: &str| {
+        if part.starts_with("~/") {
+            expand_home(Path::new(part)).to_string_lossy().into_owned()
+        } else {
+            part.to_owned()
         }
-    }
-    tidied
+    };
+    parts.map(expand).collect()
 }
 
 fn split_outside_braces<'a>(

@@ -144,7 +144,7 @@ fn outline(file: &FileMatches, control: &Control) -> Option<Arc<Outline>> {
     if !has_parser(file.path.as_ref()) || !is_small() {
         return None;
     }
-    let source = Source::read(&file.real, Some(file), &[], control).ok()?;
+    let source = Source::of_matches(file, &[], control).ok()?;
     source::outline(file.path.as_ref(), source.text()?, control).ok()
 }
 

@@ -4,22 +4,17 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::Interpretations;
 use crate::cache::Session;
 use crate::control::Control;
-use crate::files::{
-    BoundedVisitor, Excluded, ExcludedEntries, Traversal, VisitLimits, Walk, WalkStats,
-};
+use crate::files::{BoundedVisitor, Excluded, ExcludedEntries, Traversal, Walk, WalkStats};
 use crate::report::words::{self, counted};
-use crate::scan::Scan;
+use crate::scan::{Scan, ScanPlan};
 use crate::scope::{Ignored, Scope, Visibility};
 
-const FILTERED_LIMITS: VisitLimits = VisitLimits::time(Duration::from_millis(500));
-const EXCLUDED_LIMITS: VisitLimits = VisitLimits {
-    time: Duration::from_millis(40),
-    files: Some(1500),
-    file_bytes: Some(2 << 20),
-};
+const FILTERED_TIME: Duration = Duration::from_millis(500);
+const EXCLUDED_TIME: Duration = Duration::from_millis(250);
+const EXCLUDED_FILES: usize = 1500;
+const EXCLUDED_FILE_BYTES: u64 = 2 << 20;
 /// These are searched last, as any one of them could use up the limits.
 const BULKY: [&str; 8] = [
     "node_modules",
@@ -32,9 +27,10 @@ const BULKY: [&str; 8] = [
     ".gradle",
 ];
 
+/// `plan` says what to count outside the scope.
 pub fn explain_empty(
     scope: &Scope,
-    patterns: &Interpretations,
+    plan: &ScanPlan,
     stats: &WalkStats,
     mut excluded: ExcludedEntries,
     session: Option<&Session>,
@@ -52,19 +48,15 @@ pub fn explain_empty(
                 "The glob, exclude or type selected no file{apart}."
             ));
         }
-        let scan = BoundedVisitor::new(
-            Scan::new(&patterns.counted_only(), None, session, control),
-            FILTERED_LIMITS,
-        );
-        Walk::new(scope, &Traversal::new(session, control))
+        let control = control.for_extra_work(FILTERED_TIME);
+        let scan = Scan::new(plan, session, &control);
+        Walk::new(scope, &Traversal::new(session, &control))
             .inverted()
             .run(&scan);
         remarks.extend(describe(
             scan,
-            false,
+            control.has_stopped_work(),
             "outside the glob, exclude or type",
-            "the rest",
-            "",
         ));
     }
 
@@ -81,32 +73,28 @@ pub fn explain_empty(
         skips_hidden: false,
         ..scope.visibility
     };
-    for (entries, visibility, place, option) in [
+    for (entries, visibility, place) in [
         (
             ignored,
             with_ignored,
-            "in ignored files",
-            " (noIgnore: true searches them)",
+            "in ignored files (noIgnore: true searches them)",
         ),
         (
             hidden,
             with_hidden,
-            "in hidden files",
-            " (hidden: true searches them)",
+            "in hidden files (hidden: true searches them)",
         ),
     ] {
         if entries.is_empty() {
             continue;
         }
-        let names = entries
-            .iter()
-            .map(|entry| words::path(&entry.path.shown()).into_owned());
-        let names = words::some_of(names, entries.len());
+        let control = control.for_extra_work(EXCLUDED_TIME);
         let scan = BoundedVisitor::new(
-            Scan::new(&patterns.counted_only(), None, None, control),
-            EXCLUDED_LIMITS,
+            Scan::new(plan, None, &control),
+            EXCLUDED_FILES,
+            EXCLUDED_FILE_BYTES,
         );
-        let traversal = Traversal::new(None, control);
+        let traversal = Traversal::new(None, &control);
         let walk = Walk::new(scope, &traversal).with_visibility(visibility);
         let (directories, files): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| entry.is_directory);
@@ -120,7 +108,8 @@ pub fn explain_empty(
                 &scan,
             );
         }
-        remarks.extend(describe(scan, excluded.is_cut, place, &names, option));
+        let is_cut = excluded.is_cut || scan.has_passed_over() || control.has_stopped_work();
+        remarks.extend(describe(scan.inner, is_cut, place));
     }
     remarks
 }
@@ -131,33 +120,17 @@ fn is_bulky(directory: &Excluded) -> bool {
         .is_some_and(|name| BULKY.iter().any(|bulky| name == *bulky))
 }
 
-fn describe(
-    scan: BoundedVisitor<Scan>,
-    had_more: bool,
-    place: &str,
-    names: &str,
-    option: &str,
-) -> Option<String> {
-    let is_cut = had_more || scan.was_cut_short();
-    match scan
-        .inner
+/// Finding nothing needs no remark: the reply already says that these files were not searched.
+fn describe(scan: Scan, is_cut: bool, place: &str) -> Option<String> {
+    let matches = scan
         .finish()
         .into_iter()
-        .find(|matches| matches.total > 0)
-    {
-        Some(matches) => {
-            let count = counted(matches.total, "match");
-            let count = if is_cut {
-                format!("At least {count}")
-            } else {
-                count
-            };
-            Some(format!(
-                "{count} {place}{option}: {}.",
-                words::places(&matches)
-            ))
-        }
-        None => is_cut
-            .then(|| format!("None seen {place}, but the look at {names} was cut short{option}.")),
-    }
+        .find(|matches| matches.total > 0)?;
+    let count = counted(matches.total, "match");
+    let count = if is_cut {
+        format!("At least {count}")
+    } else {
+        count
+    };
+    Some(format!("{count} {place}: {}.", words::places(&matches)))
 }

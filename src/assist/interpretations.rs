@@ -1,5 +1,6 @@
 //! The ways to read a pattern, in the order that they are believed.
 
+use super::dialects::{escape, other_unicode_form, translated};
 use super::repair::{looks_like_code, repairs};
 use crate::api::Reinterpretation;
 use crate::error::{Error, Result};
@@ -16,6 +17,8 @@ enum Repair {
     Literal,
     Multiline,
     IgnoreCase,
+    /// The same text, composed or decomposed.
+    OtherForm,
 }
 
 pub struct Interpretation {
@@ -65,9 +68,14 @@ impl Interpretations {
         };
         interpretations.insists_on_case = insists_on_case;
         if !flags.literal
-            && source.contains(|letter| letter == '\n' || regex_syntax::is_meta_character(letter))
+            && source.contains(|letter| {
+                letter == '\n' || letter == '/' || regex_syntax::is_meta_character(letter)
+            })
         {
             interpretations.add_repairs(source, flags);
+        }
+        if let Some(other) = other_unicode_form(source, flags.literal) {
+            interpretations.add(Repair::OtherForm, other, flags);
         }
         let case_bound = interpretations
             .all
@@ -100,8 +108,12 @@ impl Interpretations {
     }
 
     fn add_repairs(&mut self, source: &str, flags: Flags) {
-        let has_line_break = source.contains(r"\n") || source.contains('\n');
-        let repairs = repairs(source);
+        let has_line_break =
+            source.contains(r"\n") || source.contains(r"\R") || source.contains('\n');
+        let repairs: Vec<_> = translated(source)
+            .into_iter()
+            .chain(repairs(source))
+            .collect();
         // The exact text is the likeliest meaning, unless it has grep's `\|`.
         let (before, after) = repairs.split_at(if source.contains(r"\|") {
             repairs.len()
@@ -157,7 +169,8 @@ impl Interpretations {
     pub fn specs(&self, retention: Retention) -> Vec<PatternSpec<'_>> {
         let mut specs = Vec::new();
         for candidate in &self.all {
-            let always = self.counts_literal && candidate.kind == Repair::Literal;
+            let always = candidate.kind == Repair::OtherForm
+                || (self.counts_literal && candidate.kind == Repair::Literal);
             let retention = Some(retention).filter(|_| !self.only_points_to(candidate));
             specs.push(PatternSpec {
                 pattern: &candidate.pattern,
@@ -181,6 +194,10 @@ impl Interpretations {
                 retention: None,
             })
             .collect()
+    }
+
+    fn position(&self, kind: Repair) -> Option<usize> {
+        self.all.iter().position(|candidate| candidate.kind == kind)
     }
 
     fn only_points_to(&self, candidate: &Interpretation) -> bool {
@@ -212,7 +229,9 @@ impl Interpretations {
                 .all
                 .iter()
                 .position(|candidate| self.counts_literal && candidate.kind == Repair::Literal);
-            let is_plain = candidate.source.contains("()") || candidate.source.contains("||");
+            let is_plain = ["()", "||", "++"]
+                .iter()
+                .any(|code| candidate.source.contains(code));
             let count = literal
                 .map(|literal| results[literal].total)
                 .filter(|&count| count != total && (count > 0 || is_plain));
@@ -223,12 +242,29 @@ impl Interpretations {
                 )
             }));
         } else if total == 0
+            && candidate.source.contains(r"\|")
             && let Some(repair) = self.all.iter().find(|other| other.kind == Repair::Repaired)
         {
             extras.remarks.push(format!(
                 "Also none for `{}`.",
                 words::shortened(&repair.source, 300)
             ));
+        }
+        if let Some(other) = self
+            .position(Repair::OtherForm)
+            .filter(|&other| other != chosen && results[other].total > 0)
+        {
+            let (pattern, places) = (
+                words::json(&self.all[other].source),
+                words::places(&results[other]),
+            );
+            extras.remarks.push(format!(
+                "The same text in its other Unicode form, {pattern}, is in {places}."
+            ));
+        }
+        // A pattern that names a line break was meant to span lines, so what that could not read matters.
+        if let Some(multiline) = self.position(Repair::Multiline).filter(|_| total == 0) {
+            results[chosen].gaps.too_large = std::mem::take(&mut results[multiline].gaps.too_large);
         }
         if let Some(fault) = self.fault.as_ref().filter(|_| total == 0) {
             extras.remarks.extend(
@@ -253,6 +289,7 @@ impl Interpretations {
             Repair::IgnoreCase => ("ignoreCase", format!("{total} ignoring case:")),
             Repair::Literal => ("literal", "searched as literal text:".to_owned()),
             Repair::Multiline => ("multiline", "searched across lines:".to_owned()),
+            Repair::OtherForm => ("repaired", "searched in its other Unicode form:".to_owned()),
             Repair::Repaired | Repair::AsWritten => ("repaired", "searched for".to_owned()),
         };
         let why = if self.fault.is_some() {
@@ -265,17 +302,4 @@ impl Interpretations {
             format!("{why}; {how} `{shown}`"),
         )
     }
-}
-
-/// Escapes no more than a regex needs, since the model reads the result.
-fn escape(text: &str) -> String {
-    let needs_escape = |letter| regex_syntax::is_meta_character(letter) && !"-#&~".contains(letter);
-    text.chars()
-        .flat_map(|letter| {
-            needs_escape(letter)
-                .then_some('\\')
-                .into_iter()
-                .chain([letter])
-        })
-        .collect()
 }

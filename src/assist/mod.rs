@@ -5,7 +5,9 @@
 
 pub mod arguments;
 mod definitions;
+mod dialects;
 mod empty;
+mod globs;
 mod interpretations;
 mod nearest;
 mod repair;
@@ -13,5 +15,6 @@ mod tokens;
 
 pub use definitions::{definitions, surroundings};
 pub use empty::explain_empty;
+pub use globs::GlobRepairer;
 pub use interpretations::Interpretations;
 pub use nearest::with_nearest_paths;

@@ -9,10 +9,10 @@ use parking_lot::Mutex;
 use super::arguments::is_glob;
 use crate::control::Control;
 use crate::error::{Code, Error};
-use crate::files::{BoundedVisitor, FileEntry, Outcome, Traversal, VisitLimits, Visitor, Walk};
+use crate::files::{FileEntry, Outcome, Traversal, Visitor, Walk};
+use crate::platform::EntryKind;
 use crate::report::words;
 use crate::scope::{AllowedRoots, Scope, ScopeSpec};
-use crate::tree::DirPath;
 
 const SUGGESTIONS: usize = 3;
 const TIME: Duration = Duration::from_millis(150);
@@ -72,10 +72,8 @@ fn nearest(missing: &str, allowed: &AllowedRoots, control: &Control) -> Vec<Stri
         name,
         best: Mutex::default(),
     };
-    let visitor = BoundedVisitor::new(similar, VisitLimits::time(TIME));
-    Walk::new(&scope, &Traversal::new(None, control)).run(&visitor);
-    visitor
-        .inner
+    Walk::new(&scope, &Traversal::new(None, &control.for_extra_work(TIME))).run(&similar);
+    similar
         .best
         .into_inner()
         .into_iter()
@@ -131,10 +129,11 @@ impl Visitor for SimilarPaths<'_> {
         Ok(Outcome::Read)
     }
 
-    fn directory(&self, directory: &DirPath) {
-        let path = directory.relative.to_string_lossy();
-        if let Some(name) = path.rsplit('/').next().filter(|name| !name.is_empty()) {
-            self.consider(name, || directory.shown());
-        }
+    fn wants_other_entries(&self) -> bool {
+        true
+    }
+
+    fn other_entry(&self, entry: &FileEntry, _: EntryKind, _: bool) {
+        let _ = self.file(entry);
     }
 }

@@ -51,19 +51,22 @@ pub fn repairs(pattern: &str) -> Vec<String> {
     repairs
 }
 
-/// Whether the pattern has brackets or `||` that compile, but were more likely meant as text.
+/// Whether the pattern has brackets, signs or `||` that compile, but were more likely meant as text.
 pub fn looks_like_code(pattern: &str) -> bool {
-    if pattern.len() > MAX_PATTERN_BYTES || !pattern.contains(['(', '[', '|']) {
+    if pattern.len() > MAX_PATTERN_BYTES || !pattern.contains(['(', '[', '|', '+', '*', '?']) {
         return false;
     }
     let tokens = tokenize(pattern);
-    let is_call_or_index = |pair: &[PatternToken]| {
+    // As in `run(x)`, `a[0]`, `i++` and `user?.name`.
+    let is_code = |pair: &[PatternToken]| {
         pair[0].kind == TokenKind::Plain
-            && matches!(pair[1].kind, TokenKind::Open | TokenKind::Brackets)
+            && matches!(
+                pair[1].kind,
+                TokenKind::Open | TokenKind::Brackets | TokenKind::Quantifier
+            )
     };
     !tokens.iter().any(|token| token.kind == TokenKind::Bar)
-        && (tokens.windows(2).any(is_call_or_index)
-            || tokens.iter().any(|token| token.text == "||"))
+        && (tokens.windows(2).any(is_code) || tokens.iter().any(|token| token.text == "||"))
 }
 
 /// `None` if a branch would be empty, or a mere bracket.

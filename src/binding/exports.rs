@@ -8,7 +8,7 @@ use super::js;
 use crate::api::Capabilities;
 use crate::error::{Code, describe};
 use crate::source::symbols;
-use crate::{api, cache, calls, report, snapshot, source, spill, workers};
+use crate::{api, cache, calls, report, snapshot, source, spill};
 
 /// Finds the lines that match a pattern. `onProgress` is called twice a second, after the first.
 #[napi(catch_unwind, ts_return_type = "Promise<Page>")]
@@ -116,17 +116,4 @@ pub fn remove_spills(env: &Env) -> Result<()> {
 #[napi(namespace = "internal")]
 pub fn set_settle_time(milliseconds: u32) {
     cache::freshness::set_settle_time(milliseconds.into());
-}
-
-#[napi_derive::module_init]
-fn initialize() {
-    // The runtime only keeps time, so it needs no thread for each core.
-    let mut runtime = tokio::runtime::Builder::new_multi_thread();
-    if let Ok(runtime) = runtime.worker_threads(1).enable_time().build() {
-        napi::bindgen_prelude::create_custom_tokio_runtime(runtime);
-    }
-    workers::prepare();
-    // A panic becomes a rejected promise. Printing it too would write over the host's terminal.
-    #[cfg(not(test))]
-    std::panic::set_hook(Box::new(|_| {}));
 }

@@ -8,4 +8,5 @@ mod call;
 mod exports;
 mod jobs;
 mod js;
+mod startup;
 mod supervise;

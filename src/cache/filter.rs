@@ -15,8 +15,13 @@ pub struct BlockFilter {
 
 impl BlockFilter {
     pub fn new(pattern: &Pattern, store: &SignatureStore) -> Self {
+        let plan = Plan::new(&pattern.required);
         Self {
-            plan: Plan::new(&pattern.required),
+            plan: if pattern.spells_non_ascii() {
+                plan.or_not_utf8()
+            } else {
+                plan
+            },
             spans_lines: pattern.spans_lines,
             verdicts: (0..store.slab_count()).map(|_| OnceLock::new()).collect(),
         }

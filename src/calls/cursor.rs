@@ -79,7 +79,7 @@ fn selected_paths(
     snapshot: &Snapshot,
     mut paths: Vec<String>,
     extras: &mut Extras,
-) -> Result<Vec<String>> {
+) -> Result<Vec<std::path::PathBuf>> {
     let search = &snapshot.origin.request;
     if search.assist {
         paths = paths
@@ -87,17 +87,21 @@ fn selected_paths(
             .flat_map(|path| split_paths(path, &search.allowed))
             .collect();
     }
-    let has_matches = |path: &String| {
-        snapshot
+    let mut found = Vec::new();
+    let mut missing = Vec::new();
+    for path in paths {
+        let real = search.allowed.real_path(&path);
+        if snapshot
             .matches
             .files
             .iter()
-            .any(|file| file.is_under(path))
-    };
-    let (mut found, missing): (Vec<_>, Vec<_>) = paths
-        .iter()
-        .map(|path| search.allowed.spell(path))
-        .partition(has_matches);
+            .any(|file| file.real.starts_with(&real))
+        {
+            found.push(real);
+        } else {
+            missing.push(search.allowed.spell(&path));
+        }
+    }
     if !missing.is_empty() {
         let missing = words::some_of(missing.iter().map(words::json), missing.len());
         let remark = format!("This search has no match in {missing}.");

@@ -1,7 +1,7 @@
 //! Which files a call covers, and which source supplies them.
 
-use crate::assist;
-use crate::cache::ListLookup;
+use crate::assist::{self, GlobRepairer};
+use crate::cache::{ListLookup, Session};
 use crate::control::Control;
 use crate::error::Result;
 use crate::files::{Traversal, Visitor, Walk, visit_list};
@@ -13,18 +13,28 @@ pub enum FileSource {
     CachedList,
 }
 
+/// Returns the scope, and how it was spelled once assist had tidied it.
 pub fn checked_scope(
     spec: &ScopeSpec,
     allowed: &AllowedRoots,
     assists: bool,
+    session: Option<&Session>,
     control: &Control,
-) -> Result<Scope> {
+) -> Result<(ScopeSpec, Scope)> {
     if !assists {
-        return Scope::new(spec, allowed);
+        return Ok((spec.clone(), Scope::new(spec, allowed)?));
     }
-    let spec = assist::arguments::tidy_scope(spec, allowed);
-    Scope::new(&spec, allowed)
-        .map_err(|error| assist::with_nearest_paths(error, &spec.paths, allowed, control))
+    let mut spec = assist::arguments::tidy_scope(spec, allowed);
+    spec.excludes = GlobRepairer::new(allowed, session, control).split_excludes(&spec);
+    match Scope::new(&spec, allowed) {
+        Ok(scope) => Ok((spec, scope)),
+        Err(error) => Err(assist::with_nearest_paths(
+            error,
+            &spec.paths,
+            allowed,
+            control,
+        )),
+    }
 }
 
 /// Hands every file of `scope` to `visitor`, from the quickest source that is exact. Returns which that was.

@@ -39,7 +39,7 @@ pub fn inspect(options: InspectOptions, control: &Control) -> Result<InspectResu
                 }
             });
             Ok(inspect_reply(
-                &examine(subjects.collect(), control)?,
+                &examine(subjects.collect(), request.charset, control)?,
                 None,
                 &request.notes,
             ))
@@ -51,7 +51,7 @@ pub fn inspect(options: InspectOptions, control: &Control) -> Result<InspectResu
                 .map(|&index| match_subject(&snapshot, index))
                 .collect::<Result<_>>()?;
             Ok(inspect_reply(
-                &examine(subjects, control)?,
+                &examine(subjects, request.charset, control)?,
                 Some(cursor),
                 &request.notes,
             ))

@@ -15,8 +15,9 @@ use crate::control::Control;
 use crate::files::{Traversal, WalkStats};
 use crate::pattern::{Flags, Pattern};
 use crate::platform;
-use crate::scan::{PatternSpec, Scan};
+use crate::scan::{PatternSpec, Scan, ScanPlan};
 use crate::scope::{AllowedRoots, Scope, ScopeSpec};
+use crate::text::Charset;
 use crate::tree::{DirPath, RuleFiles, Rules};
 
 const HAY_LINES: usize = 50_000;
@@ -83,7 +84,15 @@ impl WarmTree {
             always: false,
             retention: None,
         };
-        let scan = Scan::new(&[spec], None, Some(&session), &control);
+        let scan = Scan::new(
+            &ScanPlan {
+                patterns: vec![spec],
+                stop_after: None,
+                charset: Charset::default(),
+            },
+            Some(&session),
+            &control,
+        );
         let traversal = Traversal::new(Some(&session), &control);
         (
             visit_scope(&self.scope, &traversal, &scan),

@@ -11,7 +11,7 @@ mod walk;
 
 use std::io;
 
-pub use bounded::{BoundedVisitor, VisitLimits};
+pub use bounded::BoundedVisitor;
 pub use cached_list::visit_list;
 pub use entry::FileEntry;
 pub use excluded::{Excluded, ExcludedEntries};
@@ -20,7 +20,7 @@ pub use traversal::Traversal;
 pub use walk::Walk;
 
 use crate::cache::Signature;
-use crate::tree::DirPath;
+use crate::platform::EntryKind;
 
 /// What a call does with its files. It is called from several threads, in no particular order.
 pub trait Visitor: Sync {
@@ -32,8 +32,14 @@ pub trait Visitor: Sync {
         false
     }
 
-    /// Called by a walk before it visits a directory's entries.
-    fn directory(&self, _: &DirPath) {}
+    /// Whether a walk should call [`Self::other_entry`].
+    fn wants_other_entries(&self) -> bool {
+        false
+    }
+
+    /// Called for each entry that is no regular file and that the call may see. The flag says whether the
+    /// scope's filter would select a file of that name.
+    fn other_entry(&self, _: &FileEntry, _: EntryKind, _is_selected: bool) {}
 
     /// Once this is true, the traversal stops.
     fn has_enough(&self) -> bool {

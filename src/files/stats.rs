@@ -5,6 +5,7 @@ use std::io;
 
 use crate::api::Skipped;
 use crate::error::describe;
+use crate::matches::NamedPaths;
 
 const NAMED_PROBLEMS: usize = 10;
 
@@ -58,6 +59,15 @@ impl WalkStats {
         self.skipped += other.skipped;
         for (path, cause) in other.problems {
             self.name_problem(path, cause);
+        }
+    }
+
+    /// Adds files that the visitor read but could not search to their end.
+    pub fn record_unfinished(&mut self, files: &NamedPaths, cause: &str) {
+        self.searched -= files.count;
+        self.skipped.too_large += files.count;
+        for path in &files.first {
+            self.name_problem(path.clone(), cause.to_owned());
         }
     }
 

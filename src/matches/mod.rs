@@ -3,6 +3,7 @@
 pub mod line;
 mod revision;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 pub use line::Line;
@@ -34,15 +35,6 @@ pub struct FileMatches {
     pub first_index: usize,
 }
 
-impl FileMatches {
-    /// Whether `path`, as results spell it, is this file or a directory above it.
-    pub fn is_under(&self, path: &str) -> bool {
-        self.path
-            .strip_prefix(path)
-            .is_some_and(|rest| path.is_empty() || rest.is_empty() || rest.starts_with('/'))
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Partial {
     StoppedEarly,
@@ -59,6 +51,44 @@ pub struct Matches {
     pub total: usize,
     pub kept: usize,
     pub partial: Option<Partial>,
+    pub gaps: Gaps,
+}
+
+/// Files in which one pattern may have matches that were not found.
+#[derive(Default)]
+pub struct Gaps {
+    /// The regex gave up on a line, so the file was left out.
+    pub past_backtrack_limit: NamedPaths,
+    /// The pattern needs the whole file in memory.
+    pub too_large: NamedPaths,
+    /// Bytes that are not UTF-8 stand where the pattern might match.
+    pub not_utf8: NamedPaths,
+}
+
+/// How many paths there are, and the first of them in path order.
+#[derive(Default)]
+pub struct NamedPaths {
+    pub first: BTreeSet<String>,
+    pub count: usize,
+}
+
+impl NamedPaths {
+    pub const MAX_NAMED: usize = 50;
+
+    pub fn add(&mut self, path: String) {
+        self.count += 1;
+        self.first.insert(path);
+        if self.first.len() > Self::MAX_NAMED {
+            self.first.pop_last();
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.count += other.count - other.first.len();
+        for path in other.first {
+            self.add(path);
+        }
+    }
 }
 
 impl Matches {

@@ -1,8 +1,9 @@
-//! Which version of a file a search read.
+//! Which version of a file a search read, and how.
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::platform::Stamp;
+use crate::text::Charset;
 
 /// Context and inspection read no larger file whole.
 pub const MAX_SOURCE_BYTES: u64 = 5 << 20;
@@ -12,12 +13,15 @@ pub struct Revision {
     stamp: u64,
     /// A hash of the bytes, for a file so fresh that another write might leave the same stamp.
     content: Option<u64>,
+    /// How it was decoded.
+    pub charset: Charset,
 }
 
 impl Revision {
-    pub fn new(stamp: &Stamp, fresh_bytes: Option<&[u8]>) -> Self {
+    pub fn new(stamp: &Stamp, fresh_bytes: Option<&[u8]>, charset: Charset) -> Self {
         Self {
             stamp: stamp.digest(),
+            charset,
             content: fresh_bytes
                 .filter(|_| stamp.size <= MAX_SOURCE_BYTES)
                 .map(xxh3_64),

@@ -1,6 +1,7 @@
 //! Lookaround and backreferences, on `fancy-regex`.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::ops::{ControlFlow, Range};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::str::Utf8Chunk;
@@ -12,7 +13,9 @@ use crate::control::Control;
 use crate::error::{Code, Result};
 
 const MAX_BACKTRACKS: usize = 10_000_000;
-const OVER_LIMIT: &str = "The pattern passed the backtracking limit. Drop its lookaround or backreference, a leading .* or nested repetition.";
+const OVER_LIMIT: &str = "The pattern passed the backtracking limit.";
+/// About how many bytes the engine may cross between two looks at the control, which can read the clock.
+const BYTES_BETWEEN_CHECKS: usize = 1 << 16;
 
 pub struct BacktrackingRegex(Regex);
 
@@ -34,8 +37,10 @@ impl BacktrackingRegex {
         let haystack = StoppableText {
             text: &well_formed(haystack),
             control,
+            unchecked_bytes: Cell::new(0),
         };
         let mut matches = self.0.find_iter(&haystack);
+        let mut reached = 0;
         loop {
             let found = match catch_unwind(AssertUnwindSafe(|| matches.next())) {
                 Ok(found) => found
@@ -46,7 +51,14 @@ impl BacktrackingRegex {
                     resume_unwind(panic)
                 }
             };
-            if found.is_none_or(|found| each(found).is_break()) {
+            // `\K` in a subroutine can move a match's start back, or past its end.
+            let Some(found) =
+                found.filter(|found| reached <= found.start && found.start <= found.end)
+            else {
+                return Ok(());
+            };
+            reached = found.end;
+            if each(found).is_break() {
                 return Ok(());
             }
         }
@@ -74,6 +86,7 @@ fn well_formed(text: &[u8]) -> Cow<'_, [u8]> {
 struct StoppableText<'a> {
     text: &'a [u8],
     control: &'a Control,
+    unchecked_bytes: Cell<usize>,
 }
 
 impl Input for StoppableText<'_> {
@@ -83,8 +96,14 @@ impl Input for StoppableText<'_> {
         Self: 't;
 
     fn as_bytes(&self) -> &[u8] {
-        if self.control.has_failed() {
-            resume_unwind(Box::new(()));
+        // One step may scan the whole text.
+        self.unchecked_bytes
+            .update(|bytes| bytes + self.text.len() + 1);
+        if self.unchecked_bytes.get() >= BYTES_BETWEEN_CHECKS {
+            self.unchecked_bytes.set(0);
+            if self.control.has_failed() {
+                resume_unwind(Box::new(()));
+            }
         }
         self.text
     }

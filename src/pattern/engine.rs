@@ -51,6 +51,10 @@ impl RegexEngine {
         }
     }
 
+    pub fn backtracks(&self) -> bool {
+        matches!(self, Self::Backtracking(_))
+    }
+
     pub fn is_match(&self, haystack: &[u8], control: &Control) -> Result<bool> {
         if let Self::Finite(regex) = self {
             return Ok(regex.suited_to(haystack)?.is_match(haystack));

@@ -4,6 +4,7 @@ use fancy_regex::{Expr, LookAround};
 use regex_syntax::hir::{Class, ClassBytes, ClassBytesRange, Dot, Hir, HirKind, Repetition};
 
 /// Lets a class that has any non-ASCII character match every one, which compiles far smaller.
+/// It also matches most letters of legacy encodings, so that the fast pass proposes their lines.
 /// On ASCII text the result matches exactly as `hir` does.
 pub fn widen(hir: &Hir) -> Hir {
     rewrite(hir, &|part| match part.kind() {
@@ -12,7 +13,7 @@ pub fn widen(hir: &Hir) -> Hir {
             let ascii = ascii.map(|range| (range.start() as u8, range.end().min('\x7F') as u8));
             let continuation = repeat(bytes([(0x80, 0xBF)]), 0, None);
             Some(Hir::concat(vec![
-                bytes(ascii.chain([(0xC2, 0xF4)])),
+                bytes(ascii.chain([(0xC0, 0xFF)])),
                 continuation,
             ]))
         }
@@ -35,7 +36,7 @@ pub fn rewrite(hir: &Hir, replacement: &impl Fn(&Hir) -> Option<Hir>) -> Hir {
     }
 }
 
-fn bytes(ranges: impl IntoIterator<Item = (u8, u8)>) -> Hir {
+pub fn bytes(ranges: impl IntoIterator<Item = (u8, u8)>) -> Hir {
     let ranges = ranges
         .into_iter()
         .map(|(start, end)| ClassBytesRange::new(start, end));
@@ -99,7 +100,7 @@ fn relax(expr: &Expr, looked_for: &mut Vec<Hir>) -> Option<Hir> {
     })
 }
 
-fn repeat(sub: Hir, min: u32, max: Option<u32>) -> Hir {
+pub fn repeat(sub: Hir, min: u32, max: Option<u32>) -> Hir {
     Hir::repetition(Repetition {
         min,
         max,

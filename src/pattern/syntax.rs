@@ -125,6 +125,10 @@ fn regular(source: &str, ast: &Ast, flags: Flags) -> Result<ParsedPattern> {
 
 fn fancy(source: &str, flags: Flags) -> Result<ParsedPattern> {
     let plain = Expr::parse_tree(source).map_err(invalid)?.expr;
+    let moves_start = |part: &Expr| matches!(part, Expr::KeepOut);
+    if plain.has_descendant_or_self(|part| matches!(part, Expr::LookAround(inner, _) if inner.has_descendant_or_self(moves_start))) {
+        return Err(invalid(r"\K cannot stand inside a lookaround"));
+    }
     let has_literal = |test: fn(char) -> bool| {
         plain.has_descendant_or_self(
             |part| matches!(part, Expr::Literal { val, .. } if val.contains(test)),
@@ -154,7 +158,8 @@ fn fancy(source: &str, flags: Flags) -> Result<ParsedPattern> {
     let sees_returns = has_literal(|letter| letter == '\r');
     let switches = if ignores_case { "mi" } else { "m" };
     let source = match flags.word {
-        true => format!(r"(?{switches})(?<!\w)(?:{source})(?!\w)"),
+        // The line break ends a comment that `(?x)` may have left open, and is itself ignored.
+        true => format!("(?{switches})(?<!\\w)(?:{source}(?x)\n)(?!\\w)"),
         false => format!("(?{switches}){source}"),
     };
     let required = relax::required(&Expr::parse_tree(&source).map_err(invalid)?.expr);
@@ -226,7 +231,7 @@ impl ast::Visitor for Letters {
     }
 }
 
-fn has_part(hir: &Hir, test: &impl Fn(&HirKind) -> bool) -> bool {
+pub fn has_part(hir: &Hir, test: &impl Fn(&HirKind) -> bool) -> bool {
     test(hir.kind()) || hir.kind().subs().iter().any(|part| has_part(part, test))
 }
 

@@ -90,7 +90,7 @@ impl BaselineText {
             .collect();
         let needs_source = context > 0 || matches.iter().any(Line::is_excerpt);
         let source = needs_source
-            .then(|| Source::read(&file.real, Some(file), &wanted, control).ok())
+            .then(|| Source::of_matches(file, &wanted, control).ok())
             .flatten();
         let mut printed = 0;
         for number in wanted.into_iter().flatten() {

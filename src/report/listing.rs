@@ -10,8 +10,8 @@ use crate::api::{ContextLine, FileCount, Match};
 use crate::control::Control;
 use crate::matches::{FileMatches, Line};
 use crate::request::View;
-use crate::source::Source;
 use crate::source::symbols::Symbol;
+use crate::source::{ReadOptions, Source};
 use crate::text::utf16_len;
 
 /// AllowedRoots the context that a raw page, which has no other budget, can gather.
@@ -109,8 +109,14 @@ impl Lister<'_> {
             .map(|place| self.around(file, place, self.view.context))
             .filter(|lines| lines.start() < lines.end())
             .collect();
-        let source = (!wanted.is_empty())
-            .then(|| Source::read(&file.real, Some(file), &wanted, self.control).ok());
+        let options = ReadOptions {
+            searched: Some(file),
+            wanted: &wanted,
+            whole_lines: self.view.raw,
+            ..ReadOptions::default()
+        };
+        let source =
+            (!wanted.is_empty()).then(|| Source::read(&file.real, options, self.control).ok());
         let is_unverified = matches!(source, Some(None));
         let mut section = Section {
             file,

@@ -5,12 +5,13 @@ mod files;
 mod inspection;
 mod listing;
 mod page;
+mod roll_up;
 mod rows;
 mod summary;
 pub mod words;
 
 pub use baseline::baseline_size;
-pub use files::{ListedFile, files_wanted, glob_reply};
+pub use files::{GlobMatches, ListedFile, glob_reply};
 pub use inspection::inspect_reply;
 pub use listing::Surrounding;
 pub use page::{Extras, first_page, match_page, summary_page};

@@ -23,6 +23,8 @@ const LONG_PAGE: usize = 10;
 pub struct Extras {
     /// With the sentence that states it.
     pub reinterpretation: Option<(Reinterpretation, String)>,
+    /// How a glob was repaired.
+    pub glob_statement: Option<String>,
     pub remarks: Vec<String>,
     pub definitions: Vec<Definition>,
     pub surroundings: Vec<Surrounding>,
@@ -117,11 +119,10 @@ impl<'a> PageWriter<'a> {
             }
             _ => String::new(),
         };
-        let problems = if is_first {
-            words::problems(&snapshot.stats)
-        } else {
-            String::new()
-        };
+        let problems = [
+            words::problems(&snapshot.stats),
+            words::not_utf8(&snapshot.matches.gaps.not_utf8),
+        ];
         let definitions = extras.definitions.iter().map(
             |Definition {
                  index,
@@ -135,8 +136,9 @@ impl<'a> PageWriter<'a> {
                 )
             },
         );
-        let lines: Vec<_> = [partial, problems]
+        let lines: Vec<_> = [partial]
             .into_iter()
+            .chain(problems.into_iter().filter(|_| is_first))
             .chain(extras.remarks.clone())
             .chain([caller_notes(&extras.caller_notes)])
             .chain(definitions)
@@ -150,11 +152,17 @@ impl<'a> PageWriter<'a> {
         }
     }
 
-    fn statement(&self) -> &str {
-        self.extras
+    fn statement(&self) -> String {
+        let of_pattern = self
+            .extras
             .reinterpretation
             .as_ref()
-            .map_or("", |(_, sentence)| sentence)
+            .map(|(_, sentence)| sentence.as_str());
+        assemble(
+            of_pattern
+                .into_iter()
+                .chain(self.extras.glob_statement.as_deref()),
+        )
     }
 
     fn page_allowance(&self) -> Allowance {
@@ -387,8 +395,10 @@ impl<'a> PageWriter<'a> {
             origin,
             ..
         } = self.snapshot;
+        let not_utf8 = &matches.gaps.not_utf8;
         let totals = format!("{}{scope}.", self.totals());
-        let opening = [self.statement(), &totals, &self.preamble, &listed.text];
+        let statement = self.statement();
+        let opening = [statement.as_str(), &totals, &self.preamble, &listed.text];
         Page {
             text: if self.view.raw {
                 String::new()
@@ -415,6 +425,8 @@ impl<'a> PageWriter<'a> {
             searched_paths: origin.searched_paths.clone(),
             skipped: stats.skipped,
             unread: (!stats.problems.is_empty()).then(|| stats.problems.keys().cloned().collect()),
+            not_utf8: (not_utf8.count > 0)
+                .then(|| not_utf8.first.iter().take(10).cloned().collect()),
             occurrence_ranges_omitted: listed.ranges_omitted,
             occurrence_matches_truncated: listed.matches_truncated,
             source_unverified_file_count: listed.unverified.len(),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::api::{Skipped, SymbolRange};
 use crate::files::WalkStats;
-use crate::matches::Matches;
+use crate::matches::{Matches, NamedPaths};
 
 pub fn counted(count: usize, noun: &str) -> String {
     let ending = match count {
@@ -36,9 +36,13 @@ pub fn shortened(text: &str, characters: usize) -> Cow<'_, str> {
 
 /// The first few items, and how many more there are out of `total`.
 pub fn some_of(items: impl IntoIterator<Item = String>, total: usize) -> String {
+    first_of(items, 5, total)
+}
+
+pub fn first_of(items: impl IntoIterator<Item = String>, at_most: usize, total: usize) -> String {
     let shown: Vec<_> = items
         .into_iter()
-        .take(5)
+        .take(at_most)
         .map(|item| shortened(&item, 200).into_owned())
         .collect();
     let more = if total > shown.len() {
@@ -61,6 +65,20 @@ pub fn problems(stats: &WalkStats) -> String {
     format!(
         "Could not read {}.",
         some_of(named, stats.skipped.unreadable + stats.skipped.too_large)
+    )
+}
+
+/// Names the files whose encoding may hide a match.
+pub fn not_utf8(files: &NamedPaths) -> String {
+    if files.count == 0 {
+        return String::new();
+    }
+    let named = some_of(
+        files.first.iter().map(|name| path(name).into_owned()),
+        files.count,
+    );
+    format!(
+        "Not UTF-8, which may hide matches: {named}. Set encoding, such as windows-1252, gbk, shift_jis or utf-16le."
     )
 }
 

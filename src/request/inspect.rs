@@ -1,14 +1,16 @@
 use super::numbers::whole;
-use super::{allowed_roots, is_set};
+use super::{allowed_roots, charset, is_set};
 use crate::api::{InspectOptions, Target};
 use crate::error::{Code, Result};
 use crate::scope::AllowedRoots;
+use crate::text::Charset;
 
 const MAX_TARGETS: usize = 5;
 const FORMS: &str = r#"inspect takes one of {"path":"a.ts","line":12}, {"path":"a.ts"}, {"targets":[{"path":"a.ts","line":12}]}, {"cursor":"…","matchIndex":1} or {"cursor":"…","matchIndices":[1,2]}."#;
 
 pub struct InspectRequest {
     pub targets: Targets,
+    pub charset: Charset,
     pub assist: bool,
     pub notes: Vec<String>,
 }
@@ -97,6 +99,7 @@ impl InspectRequest {
         };
         Ok(Self {
             targets,
+            charset: charset(options.encoding)?,
             assist: is_set(options.assist),
             notes: options.notes.unwrap_or_default(),
         })

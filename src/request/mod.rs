@@ -18,9 +18,10 @@ pub use view::View;
 
 use crate::api::CacheMode;
 use crate::cache::CachePolicy;
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::scope::AllowedRoots;
 use crate::spill;
+use crate::text::Charset;
 
 fn allowed_roots(
     cwd: Option<String>,
@@ -36,6 +37,15 @@ fn cache_policy(mode: Option<CacheMode>, max_bytes: Option<f64>) -> Result<Cache
     Ok(CachePolicy {
         mode: mode.unwrap_or_default(),
         max_bytes,
+    })
+}
+
+fn charset(encoding: Option<String>) -> Result<Charset> {
+    let Some(label) = encoding else {
+        return Ok(Charset::default());
+    };
+    Charset::named(&label).ok_or_else(|| {
+        Code::InvalidRequest.because(format!("encoding {label:.40?} is unknown. Use one such as windows-1252, gbk, shift_jis or utf-16le."))
     })
 }
 

@@ -1,12 +1,13 @@
 use super::numbers::{whole, whole_or};
 use super::view::{View, ViewChange};
-use super::{allowed_roots, cache_policy, is_set, listed_paths};
-use crate::api::{Mode, SearchOptions, Strings};
+use super::{allowed_roots, cache_policy, charset, is_set, listed_paths};
+use crate::api::{CacheMode, Mode, SearchOptions, Strings};
 use crate::cache::CachePolicy;
 use crate::error::{Code, Result};
 use crate::matches::{MAX_KEPT_LINES, Retention};
 use crate::pattern::{Case, Flags};
 use crate::scope::{AllowedRoots, Ignored, ScopeSpec, Visibility};
+use crate::text::Charset;
 
 const MAX_KEPT_BYTES: usize = 128 << 20;
 
@@ -18,6 +19,7 @@ pub struct SearchRequest {
     pub insists_on_case: bool,
     pub allowed: AllowedRoots,
     pub scope: ScopeSpec,
+    pub charset: Charset,
     pub assist: bool,
     pub cache: CachePolicy,
     pub stop_after: Option<usize>,
@@ -39,6 +41,13 @@ impl SearchRequest {
                 Code::InvalidRequest.because("pattern is empty. To list files by name, use glob.")
             );
         }
+        let charset = charset(options.encoding)?;
+        // Signatures are of a file's bytes, and say nothing of its text in another encoding.
+        let cache_mode = if charset == Charset::default() {
+            options.cache
+        } else {
+            Some(CacheMode::Off)
+        };
         let max_limit = whole_or("maxLimit", options.max_limit, 1, 100)?.min(MAX_KEPT_LINES);
         let view = View::new(max_limit, is_set(options.concise));
         Ok(Self {
@@ -51,6 +60,7 @@ impl SearchRequest {
                 globs: Strings::list(options.glob),
                 excludes: Strings::list(options.exclude),
                 types: Strings::list(options.file_type),
+                globs_ignore_case: false,
                 visibility: Visibility {
                     skips_hidden: options.hidden == Some(false),
                     ignored: if is_set(options.no_ignore) {
@@ -60,8 +70,9 @@ impl SearchRequest {
                     },
                 },
             },
+            charset,
             assist: is_set(options.assist),
-            cache: cache_policy(options.cache, options.cache_max_bytes)?,
+            cache: cache_policy(cache_mode, options.cache_max_bytes)?,
             stop_after: options
                 .stop_after
                 .map(|count| whole("stopAfter", count, 1))

@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use rayon::slice::ParallelSliceMut;
 
 use crate::matches::line::Width;
-use crate::matches::{FileMatches, Line, MAX_KEPT_LINES, Matches, Partial, Retention};
+use crate::matches::{FileMatches, Gaps, Line, MAX_KEPT_LINES, Matches, Partial, Retention};
 
 /// Past this many files that keep only a sample, the later ones are only counted.
 const MAX_SAMPLED_FILES: usize = if cfg!(test) { 8 } else { 150_000 };
@@ -62,6 +62,7 @@ pub struct Collector {
     max_bytes: usize,
     total: AtomicUsize,
     gathered: Mutex<Gathered>,
+    gaps: Mutex<Gaps>,
 }
 
 /// Both heaps have the last file in path order on top, which is the first to give way.
@@ -82,7 +83,12 @@ impl Collector {
             max_bytes,
             total: AtomicUsize::new(0),
             gathered: Mutex::default(),
+            gaps: Mutex::default(),
         }
+    }
+
+    pub fn gaps(&self) -> MutexGuard<'_, Gaps> {
+        self.gaps.lock()
     }
 
     pub fn total(&self) -> usize {
@@ -176,6 +182,7 @@ impl Collector {
             total,
             kept: quota.lines,
             partial,
+            gaps: self.gaps.into_inner(),
         }
     }
 

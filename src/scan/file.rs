@@ -4,14 +4,15 @@ use std::fs::File;
 use std::io;
 
 use super::Scan;
-use super::hits::FileHits;
-use super::reader::{MAX_HELD_BYTES, Reader, too_large_to_hold};
+use super::hits::{FileHits, Gap};
+use super::reader::{MAX_HELD_BYTES, Reader};
 use super::spans::Span;
 use crate::cache::freshness::{Validity, is_settled};
 use crate::cache::{Blocks, CachedFile, IndexShare, PartialRead};
 use crate::files::{FileEntry, Outcome};
 use crate::matches::{MAX_SOURCE_BYTES, Revision};
 use crate::platform::{self, Stamp};
+use crate::scope::is_known_type;
 use crate::text;
 
 impl Scan<'_> {
@@ -28,7 +29,7 @@ impl Scan<'_> {
 
         let mut reader = Reader::new(&file, self.control);
         let is_whole = reader.read_head(entry.disk.is_some_and(|disk| disk.is_local))?;
-        if !entry.is_named() && text::is_binary(reader.bytes()) {
+        if self.is_binary(entry, reader.bytes()) {
             if let Some((cached, validity)) = to_remember {
                 cached.remember_binary(validity);
             }
@@ -38,19 +39,23 @@ impl Scan<'_> {
             let stamp = stamp_once(&mut stamp, &file)?;
             if !self.must_hold(reader.bytes(), &stamp) {
                 self.stream(entry, &file, reader, &stamp, share)?;
-                return if self.spans_lines() {
-                    Err(too_large_to_hold())
-                } else {
-                    Ok(Outcome::Read)
-                };
+                return Ok(Outcome::Read);
             }
             reader.read_rest(stamp.size)?;
         }
 
         let bytes = reader.bytes();
         let mut hits = FileHits::default();
-        self.search(entry, &text::decode(bytes)?, true, &mut hits);
-        if let Some((cached, validity)) = to_remember.filter(|_| !text::is_utf16(bytes)) {
+        self.search(entry, &self.charset.decode(bytes), true, &mut hits);
+        // Only a file that was named gets here with so many NULs.
+        let may_be_utf16 =
+            entry.is_named() && !self.charset.transcodes(bytes) && text::has_many_nuls(bytes);
+        if may_be_utf16 && hits.count(0) == 0 {
+            hits.of(0).is_not_utf8 = true;
+        }
+        if let Some((cached, validity)) =
+            to_remember.filter(|_| !self.charset.transcodes(bytes) && !may_be_utf16)
+        {
             let mut blocks = Blocks::new();
             cached.session.signatures().index(bytes, true, &mut blocks);
             cached.remember_text(validity, blocks, stamp_once(&mut stamp, &file)?.size);
@@ -58,9 +63,25 @@ impl Scan<'_> {
         if !hits.is_empty() {
             let stamp = stamp_once(&mut stamp, &file)?;
             let fresh_bytes = (!is_settled(&stamp, self.began)).then_some(bytes);
-            self.collect(entry, hits, Revision::new(&stamp, fresh_bytes));
+            self.collect(
+                entry,
+                hits,
+                Revision::new(&stamp, fresh_bytes, self.charset),
+            );
         }
         Ok(Outcome::Read)
+    }
+
+    /// A named file is searched whatever is in it, and a source file may hold a few NULs.
+    fn is_binary(&self, entry: &FileEntry, head: &[u8]) -> bool {
+        if entry.is_named() || !text::is_binary(head) {
+            return false;
+        }
+        let head = self
+            .charset
+            .decode(&head[..head.len().min(2 * text::SNIFFED_BYTES)]);
+        let is_source = || entry.real().file_name().is_some_and(is_known_type);
+        text::is_binary(&head) && !(text::is_nearly_text(&head) && is_source())
     }
 
     /// Whether a file that begins with `head` has to be in memory all at once.
@@ -70,7 +91,10 @@ impl Scan<'_> {
             stamp.size > MAX_HELD_BYTES as u64 && !self.runs[0].spec.pattern.spans_lines;
         // The revision of a fresh file is a hash of all its bytes.
         let needs_hash = !is_settled(stamp, self.began) && stamp.size <= MAX_SOURCE_BYTES;
-        text::is_utf16(head) || (self.spans_lines() && !may_stream) || needs_hash
+        self.charset.transcodes(head)
+            || text::has_many_nuls(head) && stamp.size <= MAX_SOURCE_BYTES
+            || (self.spans_lines() && !may_stream)
+            || needs_hash
     }
 
     fn spans_lines(&self) -> bool {
@@ -93,6 +117,12 @@ impl Scan<'_> {
             None
         };
         let mut hits = FileHits::default();
+        for (run_index, _) in self
+            .active()
+            .filter(|(_, run)| run.spec.pattern.spans_lines)
+        {
+            hits.of(run_index).gap = Some(Gap::TooLarge);
+        }
         // Files that the kernel makes up as they are read claim to be empty.
         let end = if stamp.size < reader.bytes().len() as u64 {
             u64::MAX
@@ -114,7 +144,7 @@ impl Scan<'_> {
         if let Some((cached, validity)) = to_remember {
             cached.remember_text(validity, blocks, stamp.size);
         }
-        self.collect(entry, hits, Revision::new(stamp, None));
+        self.collect(entry, hits, Revision::new(stamp, None, self.charset));
         Ok(())
     }
 
@@ -147,7 +177,7 @@ impl Scan<'_> {
         if let Some((offset, _)) = part.unindexed {
             cached.remember_more(part.validity, offset, blocks, stamp.size);
         }
-        self.collect(entry, hits, Revision::new(&stamp, None));
+        self.collect(entry, hits, Revision::new(&stamp, None, self.charset));
         Ok(Outcome::Read)
     }
 

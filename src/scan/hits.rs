@@ -15,6 +15,16 @@ pub struct Hits {
     lines: Vec<Line>,
     /// Asked of the collector at the first match.
     quota: Option<Quota>,
+    pub gap: Option<Gap>,
+    /// Bytes that are not UTF-8 may hide a match.
+    pub is_not_utf8: bool,
+}
+
+/// Why a pattern could not be run over all of a file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gap {
+    BacktrackLimit,
+    TooLarge,
 }
 
 impl Hits {
@@ -27,7 +37,7 @@ impl Hits {
 
 #[derive(Default)]
 pub struct FileHits {
-    /// By run. Empty until one has a match, which for most files is never.
+    /// By run. Empty until one has something to report, which for most files is never.
     runs: Vec<Hits>,
     /// Lines before the text that is searched next.
     pub lines: usize,
@@ -49,6 +59,18 @@ impl FileHits {
             .is_some_and(|hits| hits.count > 0 && hits.quota.is_some_and(Quota::is_closed))
     }
 
+    pub fn has_given_up(&self, run_index: usize) -> bool {
+        self.runs
+            .get(run_index)
+            .is_some_and(|hits| hits.gap.is_some())
+    }
+
+    pub fn is_not_utf8(&self, run_index: usize) -> bool {
+        self.runs
+            .get(run_index)
+            .is_some_and(|hits| hits.is_not_utf8)
+    }
+
     pub fn of(&mut self, run_index: usize) -> &mut Hits {
         if self.runs.len() <= run_index {
             self.runs.resize_with(run_index + 1, Hits::default);
@@ -60,6 +82,7 @@ impl FileHits {
     pub fn continuation(&self) -> Self {
         let runs = self.runs.iter().map(|hits| Hits {
             quota: hits.quota,
+            gap: hits.gap,
             ..Hits::default()
         });
         Self {
@@ -72,13 +95,10 @@ impl FileHits {
     pub fn append(&mut self, span: Self, lines_before: Option<usize>) {
         let base = lines_before.unwrap_or(self.lines);
         self.lines = base + span.lines;
-        for (run_index, later) in span
-            .runs
-            .into_iter()
-            .enumerate()
-            .filter(|(_, later)| later.count > 0)
-        {
+        for (run_index, later) in span.runs.into_iter().enumerate() {
             let hits = self.of(run_index);
+            hits.gap = hits.gap.or(later.gap);
+            hits.is_not_utf8 |= later.is_not_utf8;
             let lost_lines = later.lines.len() < later.count;
             for mut line in later.lines {
                 line.number += base;
@@ -95,14 +115,33 @@ impl FileHits {
 impl Scan<'_> {
     /// Hands a finished file to each run's collector.
     pub(super) fn collect(&self, entry: &FileEntry, hits: FileHits, revision: Revision) {
-        for (run_index, Hits { count, lines, .. }) in hits.runs.into_iter().enumerate() {
-            if count == 0 {
+        for (
+            run_index,
+            Hits {
+                count,
+                lines,
+                gap,
+                is_not_utf8,
+                ..
+            },
+        ) in hits.runs.into_iter().enumerate()
+        {
+            let run = &self.runs[run_index];
+            match gap {
+                Some(Gap::BacktrackLimit) => {
+                    run.collector.gaps().past_backtrack_limit.add(entry.shown())
+                }
+                Some(Gap::TooLarge) => run.collector.gaps().too_large.add(entry.shown()),
+                None if is_not_utf8 => run.collector.gaps().not_utf8.add(entry.shown()),
+                None => {}
+            }
+            if count == 0 || gap.is_some() {
                 continue;
             }
             if self.first_with_match.fetch_min(run_index, Relaxed) >= run_index {
                 self.control.matches.fetch_add(count, Relaxed);
             }
-            self.runs[run_index].collector.add(FileMatches {
+            run.collector.add(FileMatches {
                 path: entry.shown(),
                 real: entry.real(),
                 revision,

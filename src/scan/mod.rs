@@ -10,15 +10,26 @@ mod sink;
 mod spans;
 
 use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::SystemTime;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, SystemTime};
 
 use crate::cache::{self, BlockFilter, IndexShare, Lookup, Session, Signature};
 use crate::control::Control;
 use crate::files::{FileEntry, Outcome, Visitor};
 use crate::matches::{Matches, Retention};
 use crate::pattern::Pattern;
+use crate::text::Charset;
 use collector::Collector;
+
+/// How long, over all workers, a backtracking pattern other than the first may run before it is dropped.
+const FALLBACK_TIME: Duration = Duration::from_millis(500);
+
+pub struct ScanPlan<'a> {
+    /// The first is what was asked for. The others are fallbacks, whose failures are their own.
+    pub patterns: Vec<PatternSpec<'a>>,
+    pub stop_after: Option<usize>,
+    pub charset: Charset,
+}
 
 /// A pattern to look for. It is dropped once one before it has a match, unless it is `always` wanted.
 #[derive(Clone, Copy)]
@@ -35,6 +46,19 @@ struct PatternRun<'a> {
     /// `None` with the cache off.
     filter: Option<BlockFilter>,
     collector: Collector,
+    /// For a run that is held to [`FALLBACK_TIME`]: the nanoseconds that it has taken.
+    time_taken: Option<AtomicU64>,
+}
+
+impl PatternRun<'_> {
+    fn time_left(&self) -> Option<Duration> {
+        let taken = self.time_taken.as_ref()?.load(Relaxed);
+        Some(FALLBACK_TIME.saturating_sub(Duration::from_nanos(taken)))
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.time_left() == Some(Duration::ZERO)
+    }
 }
 
 pub struct Scan<'a> {
@@ -42,38 +66,42 @@ pub struct Scan<'a> {
     /// The index of the first run that has a match.
     first_with_match: AtomicUsize,
     stop_after: usize,
+    charset: Charset,
     began: SystemTime,
     control: &'a Control,
 }
 
 impl<'a> Scan<'a> {
     /// `session` must be that of the traversal which the scan is given to.
-    pub fn new(
-        specs: &[PatternSpec<'a>],
-        stop_after: Option<usize>,
-        session: Option<&Session>,
-        control: &'a Control,
-    ) -> Self {
-        let run = |&spec: &PatternSpec<'a>| PatternRun {
+    pub fn new(plan: &ScanPlan<'a>, session: Option<&Session>, control: &'a Control) -> Self {
+        let run = |(index, &spec): (usize, &PatternSpec<'a>)| PatternRun {
             spec,
             filter: session.map(|session| BlockFilter::new(spec.pattern, session.signatures())),
             collector: Collector::new(spec.retention),
+            time_taken: (index > 0 && spec.pattern.engine.backtracks()).then(AtomicU64::default),
         };
         Self {
-            runs: specs.iter().map(run).collect(),
+            runs: plan.patterns.iter().enumerate().map(run).collect(),
             first_with_match: AtomicUsize::new(usize::MAX),
-            stop_after: stop_after.unwrap_or(usize::MAX),
+            stop_after: plan.stop_after.unwrap_or(usize::MAX),
+            charset: plan.charset,
             began: SystemTime::now(),
             control,
         }
     }
 
-    /// One result for each pattern. Those after the first with a match are whole only if `always` wanted.
+    /// One result for each pattern. It is empty if the pattern was dropped before the scan's end.
     pub fn finish(self) -> Vec<Matches> {
-        self.runs
-            .into_iter()
-            .map(|run| run.collector.finish(self.stop_after))
-            .collect()
+        let first_with_match = self.first_with_match.into_inner();
+        let finish = |(index, run): (usize, PatternRun)| {
+            let is_whole = (index <= first_with_match || run.spec.always) && !run.is_out_of_time();
+            if is_whole {
+                run.collector.finish(self.stop_after)
+            } else {
+                Matches::default()
+            }
+        };
+        self.runs.into_iter().enumerate().map(finish).collect()
     }
 
     /// The runs that still want matches, with their indices.

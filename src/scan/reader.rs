@@ -172,8 +172,8 @@ impl Drop for Reader<'_> {
     }
 }
 
-pub fn too_large_to_hold() -> io::Error {
-    past_limit("over 128 MiB, the limit for UTF-16 and multiline searches")
+fn too_large_to_hold() -> io::Error {
+    past_limit("over 128 MiB, the limit for other encodings and multiline searches")
 }
 
 fn past_limit(cause: &str) -> io::Error {

@@ -2,12 +2,15 @@
 
 use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
 
 use bstr::ByteSlice;
 use grep_searcher::{Searcher, SearcherBuilder, Sink, SinkError, SinkMatch};
 
-use super::hits::FileHits;
+use super::hits::{FileHits, Gap};
 use super::{PatternRun, Scan};
+use crate::control::Control;
 use crate::error::{Code, Error, Result};
 use crate::files::FileEntry;
 use crate::matches::Line;
@@ -31,32 +34,30 @@ impl Scan<'_> {
         hits: &mut FileHits,
     ) {
         for (run_index, run) in self.active() {
+            let needs_whole_file = run.spec.pattern.spans_lines && !is_whole_file;
+            if needs_whole_file || hits.has_given_up(run_index) || run.is_out_of_time() {
+                continue;
+            }
+            let timed = run
+                .time_left()
+                .map(|left| (self.control.for_extra_work(left), Instant::now()));
             let mut sink = LineSink {
-                scan: self,
                 run,
                 run_index,
                 entry,
                 text,
+                stop_after: self.stop_after,
+                control: timed.as_ref().map_or(self.control, |(control, _)| control),
                 has_only_line_feeds: false,
                 counted_to: 0,
                 lines_counted: hits.lines,
                 hits,
             };
-            let outcome = if !run.spec.pattern.spans_lines {
-                let matcher = run.spec.pattern.fast_pass.matcher(text);
-                SEARCHER
-                    .with_borrow_mut(|searcher| searcher.search_slice(&matcher, text, &mut sink))
-            } else if is_whole_file {
-                sink.search_across_lines()
-            } else {
-                Ok(())
-            };
-            if let Err(mut error) = outcome {
-                error.message += &format!(
-                    " The search stopped at {:?}; exclude leaves a file out.",
-                    entry.shown()
-                );
-                self.control.fail(error);
+            if sink.search().is_err() {
+                hits.of(run_index).gap = Some(Gap::BacktrackLimit);
+            }
+            if let Some((time_taken, (_, began))) = run.time_taken.as_ref().zip(timed) {
+                time_taken.fetch_add(began.elapsed().as_nanos() as u64, Relaxed);
             }
         }
     }
@@ -64,11 +65,12 @@ impl Scan<'_> {
 
 /// Records one pattern's matches in one piece of text.
 struct LineSink<'a> {
-    scan: &'a Scan<'a>,
     run: &'a PatternRun<'a>,
     run_index: usize,
     entry: &'a FileEntry<'a>,
     text: &'a [u8],
+    stop_after: usize,
+    control: &'a Control,
     /// The text's CRLFs have been made LFs, so any CR that is left is content.
     has_only_line_feeds: bool,
     hits: &'a mut FileHits,
@@ -97,23 +99,69 @@ impl Sink for LineSink<'_> {
     fn matched(&mut self, _: &Searcher, found: &SinkMatch) -> Result<bool> {
         let pattern = self.run.spec.pattern;
         let haystack = pattern.haystack(found.bytes());
-        let mut occurrences = Occurrences::default();
-        if self.only_counts() {
-            occurrences.count = pattern.engine.is_match(haystack, self.scan.control)?.into();
+        let is_match = if self.only_counts() {
+            let is_match = pattern.engine.is_match(haystack, self.control)?;
+            if is_match {
+                self.hits.of(self.run_index).count += 1;
+            }
+            is_match
         } else {
+            // One more than is shown, so that the page can say that some were left out.
+            let most = pattern.max_occurrences(haystack.len(), SHOWN_RANGES + 1);
+            let mut occurrences = Occurrences::default();
             pattern
                 .engine
-                .occurrences(haystack, self.scan.control, |range| {
+                .occurrences(haystack, self.control, |range| {
                     self.note(&mut occurrences, range, haystack.len());
-                    ControlFlow::Continue(())
+                    if (occurrences.count as usize) < most {
+                        ControlFlow::Continue(())
+                    } else {
+                        ControlFlow::Break(())
+                    }
                 })?;
+            let is_match = occurrences.count > 0;
+            self.record(found.bytes_range_in_buffer(), occurrences);
+            is_match
+        };
+        if !is_match {
+            self.probe_encoding(haystack);
         }
-        self.record(found.bytes_range_in_buffer(), occurrences);
         Ok(self.wants_more())
     }
 }
 
 impl LineSink<'_> {
+    fn search(&mut self) -> Result<()> {
+        let (pattern, text) = (self.run.spec.pattern, self.text);
+        if pattern.spans_lines {
+            if pattern.spells_non_ascii() || pattern.fast_pass.may_occur_in(text) {
+                self.probe_encoding(text);
+            }
+            return self.search_across_lines();
+        }
+        if pattern.spells_non_ascii() {
+            for line in text::lines_not_utf8(text).map(|line| pattern.haystack(line)) {
+                if !self.hits.is_not_utf8(self.run_index)
+                    && !pattern.engine.is_match(line, self.control)?
+                {
+                    self.probe_encoding(line);
+                }
+            }
+        }
+        let matcher = pattern.fast_pass.matcher(text);
+        SEARCHER.with_borrow_mut(|searcher| searcher.search_slice(&matcher, text, self))
+    }
+
+    /// Notes it if `text` might match in another encoding.
+    fn probe_encoding(&mut self, text: &[u8]) {
+        if let Some(legacy) = &self.run.spec.pattern.legacy
+            && !self.hits.is_not_utf8(self.run_index)
+            && legacy.may_hide_match(text)
+        {
+            self.hits.of(self.run_index).is_not_utf8 = true;
+        }
+    }
+
     /// `Searcher`'s multi-line strategy is not used. It cuts off the text before each search's start,
     /// so `\A` and lookbehind would see a false edge there.
     fn search_across_lines(&mut self) -> Result<()> {
@@ -142,36 +190,34 @@ impl LineSink<'_> {
         let ends_in_mid_line = text.last().is_some_and(|&last| last != b'\n');
         let mut line = 0..0;
         let mut occurrences = Occurrences::default();
-        pattern
-            .engine
-            .occurrences(text, self.scan.control, |found| {
-                let mut from = found.start;
-                // After a final newline there is no line for an empty match to be on.
-                while from < text.len() || ends_in_mid_line {
-                    let is_on_later_line = from >= line.end && line.end < text.len();
-                    if is_on_later_line {
-                        let finished = std::mem::replace(&mut line, text::line_around(text, from));
-                        self.record(finished, std::mem::take(&mut occurrences));
-                    }
-                    let on_line = from - line.start..found.end.min(line.end) - line.start;
-                    self.note(&mut occurrences, on_line, line.len());
-                    from = line.end;
-                    if from >= found.end {
-                        break;
-                    }
+        pattern.engine.occurrences(text, self.control, |found| {
+            let mut from = found.start;
+            // After a final newline there is no line for an empty match to be on.
+            while from < text.len() || ends_in_mid_line {
+                let is_on_later_line = from >= line.end && line.end < text.len();
+                if is_on_later_line {
+                    let finished = std::mem::replace(&mut line, text::line_around(text, from));
+                    self.record(finished, std::mem::take(&mut occurrences));
                 }
-                if self.wants_more() {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
+                let on_line = from - line.start..found.end.min(line.end) - line.start;
+                self.note(&mut occurrences, on_line, line.len());
+                from = line.end;
+                if from >= found.end {
+                    break;
                 }
-            })?;
+            }
+            if self.wants_more() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        })?;
         self.record(line, occurrences);
         Ok(())
     }
 
     fn wants_more(&self) -> bool {
-        self.hits.count(self.run_index) < self.scan.stop_after && !self.scan.control.has_failed()
+        self.hits.count(self.run_index) < self.stop_after && !self.control.has_failed()
     }
 
     fn only_counts(&self) -> bool {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use smallvec::SmallVec;
 
 use super::globs::{Globs, GlobsBuilder};
+use super::unicode::composed_bytes;
 use super::{AllowedRoots, Root, ScopeSpec, types};
 use crate::error::{Code, Result};
 
@@ -50,10 +51,10 @@ impl Filter {
             .collect::<Result<Vec<_>>>()?
             .concat();
         Ok(Self {
-            prefixes: include.prefixes(),
-            include: include.compile()?,
-            exclude: exclude.compile()?,
-            types: GlobsBuilder::of_names(by_name).compile()?,
+            prefixes: include.prefixes().filter(|_| !spec.globs_ignore_case),
+            include: include.compile(spec.globs_ignore_case)?,
+            exclude: exclude.compile(false)?,
+            types: GlobsBuilder::of_names(by_name).compile(false)?,
         })
     }
 
@@ -108,13 +109,13 @@ struct DirSpelling {
 
 impl DirSpelling {
     fn new(root: &str, relative: &Path) -> Self {
-        let mut path = root.as_bytes().to_vec();
+        let mut path = composed_bytes(root.as_bytes()).into_owned();
         if !root.is_empty() && !root.ends_with('/') {
             path.push(b'/');
         }
         let from_root = path.len();
         for name in relative {
-            path.extend_from_slice(name.as_encoded_bytes());
+            path.extend_from_slice(&composed_bytes(name.as_encoded_bytes()));
             path.push(b'/');
         }
         Self {
@@ -139,7 +140,7 @@ pub struct DirectoryFilter<'a> {
 impl DirectoryFilter<'_> {
     #[inline]
     pub fn admits(&mut self, name: &OsStr, is_directory: bool) -> bool {
-        self.is_open || self.test(name.as_encoded_bytes(), is_directory)
+        self.is_open || self.test(&composed_bytes(name.as_encoded_bytes()), is_directory)
     }
 
     /// For a walk that has not stopped at excluded directories.

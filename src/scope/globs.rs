@@ -1,24 +1,26 @@
 //! Reading globs as they are written, into sets that match names and paths.
 
-use globset::{Candidate, GlobBuilder, GlobSet, GlobSetBuilder};
+use super::glob_set::UnicodeGlobSet;
+use super::roots::{AllowedRoots, Root};
+use super::unicode::composed;
+use crate::error::{Code, Result};
 
-use super::roots::{AllowedRoots, Root, strip_directory};
-use crate::error::{Code, Error, Result};
+pub const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
 #[derive(Default)]
 pub struct GlobsBuilder {
     by_name: Vec<String>,
     /// These match from `cwd` or from the root.
     by_path: Vec<String>,
-    /// Absolute globs, which match from `cwd` alone.
+    /// These match from `cwd` alone.
     by_whole_path: Vec<String>,
 }
 
 #[derive(Default)]
 pub struct Globs {
-    by_name: GlobSet,
-    by_path: GlobSet,
-    by_whole_path: GlobSet,
+    by_name: UnicodeGlobSet,
+    by_path: UnicodeGlobSet,
+    by_whole_path: UnicodeGlobSet,
 }
 
 impl GlobsBuilder {
@@ -35,33 +37,31 @@ impl GlobsBuilder {
                 .because("A glob is empty. Leave it out, or use one such as \"*.ts\"."));
         }
         let glob = &glob.replace(std::path::MAIN_SEPARATOR, "/");
-        let under_root =
-            |root: &Root| strip_directory(glob, &root.real).map(|rest| root.show(rest));
-        let mut absolute: Vec<_> = roots.iter().filter_map(under_root).collect();
-        absolute.extend(allowed.strip_cwd(glob).map(str::to_owned));
         let is_real = |path: &str| {
             allowed.exists(path) || roots.iter().any(|root| allowed.exists(&root.show(path)))
         };
-        if !absolute.is_empty() {
-            absolute.dedup();
-            self.by_whole_path.extend(
-                absolute
-                    .iter()
-                    .flat_map(|path| meanings(path.trim_start_matches("./"), is_real)),
-            );
+        let has_directory = glob.trim_end_matches('/').contains('/');
+        let respelled = if has_directory {
+            respellings(glob, roots, allowed)
+        } else {
+            Vec::new()
+        };
+        for other in &respelled {
+            self.by_whole_path.extend(meanings(other, is_real));
+        }
+        if !respelled.is_empty() && std::path::Path::new(glob).is_absolute() {
             return Ok(());
         }
         for text in meanings(glob.trim_start_matches("./"), is_real) {
-            match glob.trim_end_matches('/').contains('/') {
-                // `/src/*` is anchored, as in an ignore file, or else it is an absolute path through a link.
-                true => self.by_path.extend(
-                    text.strip_prefix('/')
-                        .map(str::to_owned)
-                        .into_iter()
-                        .chain([text]),
-                ),
-                false if glob.ends_with('/') => self.by_path.push(format!("**/{text}")),
-                false => self.by_name.push(text),
+            if has_directory {
+                // `/src/*` is anchored, as in an ignore file.
+                self.by_path
+                    .extend(text.strip_prefix('/').map(str::to_owned));
+                self.by_path.push(text);
+            } else if glob.ends_with('/') {
+                self.by_path.push(format!("**/{text}"));
+            } else {
+                self.by_name.push(text);
             }
         }
         Ok(())
@@ -69,30 +69,26 @@ impl GlobsBuilder {
 
     /// If every glob begins with a literal directory, those directories.
     pub fn prefixes(&self) -> Option<Vec<String>> {
-        let literal_directory = |glob: &String| {
-            let literal = &glob[..glob.find(['*', '?', '[', '{', '\\']).unwrap_or(glob.len())];
-            Some(literal[..=literal.rfind('/')?].to_owned())
+        let prefix = |glob: &String| {
+            let literal = &glob[..glob.find('\\').unwrap_or(glob.len())];
+            Some(composed(literal_directory(literal)?).into_owned())
         };
         let prefixes: Option<Vec<_>> = self
             .by_path
             .iter()
             .chain(&self.by_whole_path)
-            .map(literal_directory)
+            .map(prefix)
             .collect();
         prefixes.filter(|prefixes| self.by_name.is_empty() && !prefixes.is_empty())
     }
 
-    pub fn compile(self) -> Result<Globs> {
+    pub fn compile(self, ignores_case: bool) -> Result<Globs> {
         let compile = |globs: Vec<String>| {
-            let mut set = GlobSetBuilder::new();
-            for glob in globs {
-                let glob = GlobBuilder::new(&glob)
-                    .literal_separator(true)
-                    .empty_alternates(true)
-                    .build();
-                set.add(glob.map_err(invalid)?);
-            }
-            set.build().map_err(invalid)
+            let globs: Vec<_> = globs
+                .iter()
+                .map(|glob| composed(glob).into_owned())
+                .collect();
+            UnicodeGlobSet::new(&globs, ignores_case)
         };
         Ok(Globs {
             by_name: compile(self.by_name)?,
@@ -100,6 +96,39 @@ impl GlobsBuilder {
             by_whole_path: compile(self.by_whole_path)?,
         })
     }
+}
+
+/// The directories before a glob's first wildcard, with the last slash.
+pub fn literal_directory(glob: &str) -> Option<&str> {
+    let literal = &glob[..glob.find(WILDCARDS).unwrap_or(glob.len())];
+    Some(&literal[..=literal.rfind('/')?])
+}
+
+/// The glob as results would spell its files, where that differs from how it is written: its directory
+/// is absolute, or is reached through a link, or a root is.
+fn respellings(glob: &str, roots: &[Root], allowed: &AllowedRoots) -> Vec<String> {
+    // A directory above `cwd` may have brackets in its name, which are then not wildcards.
+    let is_real =
+        |directory: &&str| !directory.contains(WILDCARDS) || allowed.real_path(directory).is_dir();
+    let directories = glob.match_indices('/').map(|(slash, _)| &glob[..=slash]);
+    let Some(directory) = directories.take_while(is_real).last() else {
+        return Vec::new();
+    };
+    let (real, rest) = (allowed.real_path(directory), &glob[directory.len()..]);
+
+    let mut directories: Vec<_> = roots.iter().filter_map(|root| root.spell(&real)).collect();
+    directories.extend(allowed.spell_inside(&real));
+    let mut globs: Vec<_> = directories
+        .iter()
+        .map(|directory| match directory.trim_end_matches('/') {
+            "" | "." if rest.is_empty() => "**".to_owned(),
+            "" | "." => rest.to_owned(),
+            directory => format!("{directory}/{rest}"),
+        })
+        .filter(|other| other != glob.trim_start_matches("./"))
+        .collect();
+    globs.dedup();
+    globs
 }
 
 /// The globs that `text` stands for. A start that is a real path, as in `app/[id]/*.tsx`, is taken as it
@@ -131,17 +160,6 @@ fn meanings(text: &str, is_real: impl Fn(&str) -> bool) -> Vec<String> {
         .collect()
 }
 
-fn invalid(error: globset::Error) -> Error {
-    let glob = error
-        .glob()
-        .map(|glob| format!(" {glob:?}"))
-        .unwrap_or_default();
-    let cause: String = error.kind().to_string().chars().take(200).collect();
-    Code::InvalidPattern.because(format!(
-        "Invalid glob{glob}: {cause}. Use a form such as \"src/**/*.{{ts,js}}\"."
-    ))
-}
-
 impl Globs {
     pub fn is_empty(&self) -> bool {
         self.by_name.is_empty() && !self.needs_path()
@@ -151,14 +169,11 @@ impl Globs {
         !self.by_path.is_empty() || !self.by_whole_path.is_empty()
     }
 
-    /// `path` is from `cwd`, and the part under the root begins at `from_root`.
+    /// `path` is from `cwd`, and the part under the root begins at `from_root`. Both texts are composed.
     pub fn matches(&self, name: &[u8], path: &[u8], from_root: usize) -> bool {
-        let is_in = |set: &GlobSet, text: &[u8]| {
-            !set.is_empty() && set.is_match_candidate(&Candidate::from_bytes(text))
-        };
-        is_in(&self.by_name, name)
-            || is_in(&self.by_whole_path, path)
-            || is_in(&self.by_path, path)
-            || (from_root > 0 && is_in(&self.by_path, &path[from_root..]))
+        self.by_name.is_match(name)
+            || self.by_whole_path.is_match(path)
+            || self.by_path.is_match(path)
+            || (from_root > 0 && self.by_path.is_match(&path[from_root..]))
     }
 }

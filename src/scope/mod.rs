@@ -2,12 +2,16 @@
 //! its globs and types. Every call that looks at files has one [`Scope`].
 
 mod filter;
+mod glob_set;
 mod globs;
 mod roots;
 mod types;
+mod unicode;
 
 pub use filter::Filter;
+pub use globs::{WILDCARDS, literal_directory};
 pub use roots::{AllowedRoots, Root, expand_home, is_version_control};
+pub use types::is_known_type;
 
 use crate::error::{Code, Result};
 
@@ -20,6 +24,7 @@ pub struct ScopeSpec {
     pub globs: Vec<String>,
     pub excludes: Vec<String>,
     pub types: Vec<String>,
+    pub globs_ignore_case: bool,
     pub visibility: Visibility,
 }
 

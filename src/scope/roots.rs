@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
+use super::unicode::as_on_disk;
 use crate::error::{Code, Result, describe};
 
 const MAX_PATH_BYTES: usize = 16 << 10;
@@ -25,6 +26,11 @@ pub struct Root {
 }
 
 impl Root {
+    /// How results spell a real path that lies under this root.
+    pub(super) fn spell(&self, real: &Path) -> Option<String> {
+        Some(self.show(&with_slashes(real.strip_prefix(&self.real).ok()?)))
+    }
+
     pub fn show(&self, relative: &str) -> String {
         match (self.shown.as_str(), relative) {
             ("", "") => ".".to_owned(),
@@ -77,19 +83,41 @@ impl AllowedRoots {
 
     /// How results spell `path`: relative to `cwd` if it is inside, and otherwise as given.
     pub fn spell(&self, path: &str) -> String {
-        let absolute = normalize(&self.cwd.join(path));
+        let absolute = self.absolute(path);
         let inside = absolute
             .strip_prefix(&self.cwd)
             .or_else(|_| absolute.strip_prefix(&self.real_cwd));
-        let spelled = inside.map_or_else(|_| normalize(path.as_ref()), Path::to_owned);
-        spelled.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+        match inside {
+            Ok(inside) => with_slashes(inside),
+            Err(_) => self
+                .spell_inside(&self.real_path(path))
+                .unwrap_or_else(|| with_slashes(&normalize(path.as_ref()))),
+        }
     }
 
-    /// What follows `cwd` in an absolute glob.
-    pub fn strip_cwd<'g>(&self, glob: &'g str) -> Option<&'g str> {
-        [&self.cwd, &self.real_cwd]
-            .into_iter()
-            .find_map(|cwd| strip_directory(glob, cwd))
+    /// How results spell a real path that lies under `cwd`.
+    pub(super) fn spell_inside(&self, real: &Path) -> Option<String> {
+        real.strip_prefix(&self.real_cwd).ok().map(with_slashes)
+    }
+
+    /// Where `path` leads, whether or not it exists or may be read.
+    pub fn real_path(&self, path: &str) -> PathBuf {
+        resolve_links(&self.absolute(path)).0
+    }
+
+    /// Whether `path` may be read, and a name in it below `cwd` is a link.
+    pub fn leads_through_link(&self, path: &str) -> bool {
+        self.resolve(path)
+            .is_ok_and(|root| root.real != normalize(&self.real_cwd.join(&root.shown)))
+    }
+
+    fn absolute(&self, path: &str) -> PathBuf {
+        let absolute = normalize(&self.cwd.join(path));
+        if path.is_ascii() {
+            absolute
+        } else {
+            as_on_disk(&absolute)
+        }
     }
 
     /// A glob that matches from `cwd` and from nowhere else.
@@ -105,7 +133,7 @@ impl AllowedRoots {
                 .because("A path must be under 16 KiB and have no NUL character."));
         }
         let shown = self.spell(path);
-        let (real, failure) = resolve_links(&normalize(&self.cwd.join(path)));
+        let (real, failure) = resolve_links(&self.absolute(path));
         // Before existence, so that no answer tells what is outside.
         if !std::iter::once(&self.real_cwd)
             .chain(&self.extra)
@@ -148,10 +176,8 @@ impl AllowedRoots {
     }
 }
 
-pub fn strip_directory<'g>(glob: &'g str, directory: &Path) -> Option<&'g str> {
-    let directory = directory.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-    glob.strip_prefix(directory.trim_end_matches('/'))?
-        .strip_prefix('/')
+fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 pub fn expand_home(path: &Path) -> PathBuf {

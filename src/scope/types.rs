@@ -1,17 +1,36 @@
 //! The `type` option: ripgrep's file types, long names and bare extensions.
 
+use std::ffi::OsStr;
 use std::sync::LazyLock;
 
 use ignore::types::{FileTypeDef, TypesBuilder};
 
+use super::glob_set::UnicodeGlobSet;
 use crate::error::{Code, Result};
 
 static RIPGREP_TYPES: LazyLock<Vec<FileTypeDef>> =
     LazyLock::new(|| TypesBuilder::new().add_defaults().definitions());
 
+/// Whether the file's name is that of one of ripgrep's types.
+pub fn is_known_type(name: &OsStr) -> bool {
+    static ALL: LazyLock<Option<UnicodeGlobSet>> =
+        LazyLock::new(|| UnicodeGlobSet::new(&all_globs(), false).ok());
+    ALL.as_ref()
+        .is_some_and(|all| all.is_match(name.as_encoded_bytes()))
+}
+
+fn all_globs() -> Vec<String> {
+    RIPGREP_TYPES
+        .iter()
+        .flat_map(FileTypeDef::globs)
+        .cloned()
+        .collect()
+}
+
 pub fn globs(name: &str) -> Result<Vec<String>> {
     let lowercase = name.to_lowercase();
     let known = match lowercase.as_str() {
+        "all" => return Ok(all_globs()),
         "javascript" | "node" => "js",
         "golang" => "go",
         "c++" => "cpp",

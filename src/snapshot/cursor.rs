@@ -13,15 +13,15 @@ const MAX_SELECTIONS: usize = 4096;
 /// A sequence of matches that is being paged through.
 #[derive(Clone, PartialEq)]
 pub struct Selection {
-    /// Files and directories, as results spell them. Empty for all.
-    pub paths: Vec<String>,
+    /// Files and directories, by their real paths. Empty for all.
+    pub paths: Vec<std::path::PathBuf>,
     pub view: View,
 }
 
 impl Selection {
     pub fn files<'a>(&self, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a FileMatches> {
         let is_selected = |file: &&FileMatches| {
-            self.paths.is_empty() || self.paths.iter().any(|path| file.is_under(path))
+            self.paths.is_empty() || self.paths.iter().any(|path| file.real.starts_with(path))
         };
         snapshot.matches.files.iter().filter(is_selected)
     }

@@ -60,6 +60,9 @@ impl Snapshot {
         if flags.case != Case::Smart {
             call["ignoreCase"] = (flags.case == Case::Ignored).into();
         }
+        if let Some(label) = self.origin.request.charset.label() {
+            call["encoding"] = label.into();
+        }
         call.to_string()
     }
 

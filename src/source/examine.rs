@@ -5,12 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::symbols::{Outline, Symbol};
-use super::{Source, Unavailable, outline};
+use super::{ReadOptions, Source, Unavailable, outline};
 use crate::api::{Structure, SymbolRange};
 use crate::control::Control;
 use crate::error::Result;
 use crate::matches::{FileMatches, Line};
 use crate::request::Focus;
+use crate::text::Charset;
 
 /// Lines on each side of a target that has no symbol.
 const WINDOW: usize = 15;
@@ -70,7 +71,11 @@ impl From<&Symbol> for SymbolRange {
 }
 
 /// Reads each file once, however many targets it has.
-pub fn examine<'a>(subjects: Vec<Subject<'a>>, control: &Control) -> Result<Vec<Examined<'a>>> {
+pub fn examine<'a>(
+    subjects: Vec<Subject<'a>>,
+    charset: Charset,
+    control: &Control,
+) -> Result<Vec<Examined<'a>>> {
     let mut sources: Vec<std::result::Result<Arc<Source>, Unavailable>> = Vec::new();
     for subject in &subjects {
         let same_file = || {
@@ -86,13 +91,14 @@ pub fn examine<'a>(subjects: Vec<Subject<'a>>, control: &Control) -> Result<Vec<
                     .map(|(_, other)| window_of(other.focus))
                     .collect();
                 let real = subject.real.clone().map_err(Unavailable::Unreadable)?;
-                Source::read(
-                    real,
-                    subject.matched.map(|(_, file, _)| file),
-                    &wanted,
-                    control,
-                )
-                .map(Arc::new)
+                let searched = subject.matched.map(|(_, file, _)| file);
+                let options = ReadOptions {
+                    searched,
+                    charset,
+                    wanted: &wanted,
+                    whole_lines: false,
+                };
+                Source::read(real, options, control).map(Arc::new)
             });
         sources.push(source);
         control.check()?;

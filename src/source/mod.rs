@@ -9,4 +9,4 @@ pub use examine::{Examined, Finding, Subject, examine};
 #[expect(unused_imports, reason = "no reply uses it yet")]
 pub use outlines::outline_within;
 pub use outlines::{clear_outlines, outline};
-pub use read::{Source, Unavailable};
+pub use read::{ReadOptions, Source, Unavailable};

@@ -9,10 +9,12 @@ use std::path::Path;
 use crate::control::Control;
 use crate::error::describe;
 use crate::matches::{FileMatches, MAX_SOURCE_BYTES};
-use crate::{platform, text};
+use crate::platform;
+use crate::text::{self, Charset};
 
 /// Of a large file's lines, more than a page would show is not held.
 const MAX_LINE_BYTES: u64 = 4096;
+const MAX_WHOLE_LINES_BYTES: u64 = 128 << 20;
 
 pub enum Source {
     Whole {
@@ -38,14 +40,39 @@ impl From<io::Error> for Unavailable {
     }
 }
 
+/// What is wanted of a file.
+#[derive(Clone, Copy, Default)]
+pub struct ReadOptions<'a> {
+    /// The file must still be as this search read it, and is decoded in the same way.
+    pub searched: Option<&'a FileMatches>,
+    pub charset: Charset,
+    /// The lines to hold, should the file be a large one.
+    pub wanted: &'a [RangeInclusive<usize>],
+    /// Hold all of each, however long.
+    pub whole_lines: bool,
+}
+
 impl Source {
-    /// With `searched`, the file must still be as that search read it.
-    pub fn read(
-        real: &Path,
-        searched: Option<&FileMatches>,
+    /// Reads a file that a search has found matches in.
+    pub fn of_matches(
+        file: &FileMatches,
         wanted: &[RangeInclusive<usize>],
         control: &Control,
     ) -> Result<Self, Unavailable> {
+        Self::read(
+            &file.real,
+            ReadOptions {
+                searched: Some(file),
+                wanted,
+                ..ReadOptions::default()
+            },
+            control,
+        )
+    }
+
+    pub fn read(real: &Path, options: ReadOptions, control: &Control) -> Result<Self, Unavailable> {
+        let searched = options.searched;
+        let charset = searched.map_or(options.charset, |searched| searched.revision.charset);
         let file = platform::open_file(real)?;
         let stamp = platform::stamp(&file)?;
         if !stamp.is_file {
@@ -56,14 +83,14 @@ impl Source {
             return Err(Unavailable::Changed);
         }
         let source = if stamp.size > MAX_SOURCE_BYTES {
-            Self::pick_lines(&file, wanted, control)?
+            Self::pick_lines(&file, ReadOptions { charset, ..options }, control)?
         } else {
             let mut bytes = Vec::with_capacity(stamp.size as usize + 1);
             (&file).take(MAX_SOURCE_BYTES).read_to_end(&mut bytes)?;
             if revision.is_some_and(|revision| !revision.has_bytes(&bytes)) {
                 return Err(Unavailable::Changed);
             }
-            Self::index(text::decode(&bytes)?.into_owned())
+            Self::index(charset.decode(&bytes).into_owned())
         };
         let is_unchanged = platform::stamp(&file)? == stamp
             && searched.is_none_or(|searched| source.agrees_with(searched));
@@ -113,12 +140,9 @@ impl Source {
         Self::Whole { text, line_ends }
     }
 
-    fn pick_lines(
-        file: &File,
-        wanted: &[RangeInclusive<usize>],
-        control: &Control,
-    ) -> io::Result<Self> {
-        let mut numbers: Vec<_> = wanted
+    fn pick_lines(file: &File, options: ReadOptions, control: &Control) -> io::Result<Self> {
+        let mut numbers: Vec<_> = options
+            .wanted
             .iter()
             .cloned()
             .flatten()
@@ -126,21 +150,29 @@ impl Source {
             .collect();
         numbers.sort_unstable();
         numbers.dedup();
-        let mut reader = BufReader::with_capacity(256 << 10, text::decoder(file));
+        let mut reader = BufReader::with_capacity(256 << 10, options.charset.decoder(file));
+        let mut room = MAX_WHOLE_LINES_BYTES;
         let (mut lines, mut newlines) = (BTreeMap::new(), 0);
         for number in numbers {
             newlines += skip_lines(&mut reader, number - 1 - newlines, control)?;
             let mut line = Vec::new();
+            let limit = if options.whole_lines {
+                room
+            } else {
+                MAX_LINE_BYTES
+            };
             if newlines < number - 1
-                || reader
-                    .by_ref()
-                    .take(MAX_LINE_BYTES)
-                    .read_until(b'\n', &mut line)?
-                    == 0
+                || reader.by_ref().take(limit).read_until(b'\n', &mut line)? == 0
             {
                 break;
             }
-            newlines += usize::from(line.ends_with(b"\n"));
+            room = room.saturating_sub(line.len() as u64);
+            if options.whole_lines && room == 0 {
+                return Err(io::Error::other("its lines of context are over 128 MiB"));
+            }
+            if line.ends_with(b"\n") {
+                newlines += 1;
+            }
             lines.insert(number, line);
         }
         let passed = lines

@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use crate::text;
+
 /// A signature is a whole number of these bits.
 pub const UNIT_BITS: usize = 256;
 pub const MAX_UNITS: u32 = 4096;
@@ -16,8 +18,10 @@ pub const FOLD: u8 = 0x20;
 pub struct Gram(u32);
 
 impl Gram {
-    /// Stands for any byte outside ASCII, and has the first bit to itself. No real gram hashes to zero.
+    /// These two stand for facts about the whole text, and have the first two bits to themselves.
     pub const NOT_ASCII: Self = Self(0);
+    pub const NOT_UTF8: Self = Self(1);
+    const RESERVED_BITS: u32 = 2;
 
     #[inline(always)]
     pub fn three(bytes: u32) -> Self {
@@ -29,9 +33,17 @@ impl Gram {
         Self((bytes | u32::from_ne_bytes([FOLD; 4])).wrapping_mul(0x9E37_79B1))
     }
 
-    #[inline(always)]
     pub fn bit(self, units: u32) -> u32 {
-        ((self.0 >> 12).wrapping_mul(units) >> 12).max(u32::from(self != Self::NOT_ASCII))
+        if self.0 < Self::RESERVED_BITS {
+            self.0
+        } else {
+            self.hashed_bit(units)
+        }
+    }
+
+    #[inline(always)]
+    fn hashed_bit(self, units: u32) -> u32 {
+        ((self.0 >> 12).wrapping_mul(units) >> 12).max(Self::RESERVED_BITS)
     }
 }
 
@@ -50,7 +62,10 @@ pub fn signature(text: &[u8], units: u32) -> Box<[u64]> {
                 .expect("allocated at this size"),
         );
         let marks = &mut marks[..units as usize * UNIT_BITS];
-        marks[Gram::NOT_ASCII.bit(units) as usize] = u8::from(!text.is_ascii());
+        if !text.is_ascii() {
+            marks[Gram::NOT_ASCII.bit(units) as usize] = 1;
+            marks[Gram::NOT_UTF8.bit(units) as usize] = u8::from(!text::is_utf8(text));
+        }
         let words = marks.as_chunks::<64>().0.iter().map(pack).collect();
         marks.fill(0);
         words
@@ -66,8 +81,8 @@ fn mark_grams(text: &[u8], units: u32, marks: &mut [u8; MAX_BITS]) {
             let [threes, fours] = &mut bits;
             for ((word, three), four) in words.iter().zip(&mut *threes).zip(&mut *fours) {
                 let word = u32::from_le_bytes(*word);
-                *three = Gram::three(word).bit(units);
-                *four = Gram::four(word).bit(units);
+                *three = Gram::three(word).hashed_bit(units);
+                *four = Gram::four(word).hashed_bit(units);
             }
             for bits in [threes, fours] {
                 // Loading four places before any store is a tenth faster.

@@ -28,6 +28,11 @@ impl Plan {
         Self::all(parts.iter().map(|part| planner.visit(part, &mut unknown())))
     }
 
+    /// Also lets through any text that is not UTF-8, whose grams may be those of another encoding.
+    pub fn or_not_utf8(self) -> Self {
+        Self::any(vec![self, Self::Has(Gram::NOT_UTF8)])
+    }
+
     /// Whether one text may match, given a test for the grams that it may have.
     pub fn is_met(&self, has: impl Fn(Gram) -> bool) -> bool {
         self.evaluate(1, &|gram| u64::from(has(gram))) == 1

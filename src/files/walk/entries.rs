@@ -43,6 +43,20 @@ impl<'a> Walk<'_, 'a> {
             if other_roots.contains(&name) {
                 continue;
             }
+            let verdict = verdicts
+                .as_ref()
+                .map_or(Verdict::Unmentioned, |verdicts| verdicts[index]);
+            let is_ignored = at.is_ignored || verdict == Verdict::Ignored;
+            if entry.kind != EntryKind::File
+                && visitor.wants_other_entries()
+                && !self.excludes(entry.is_hidden, verdict)
+            {
+                let other = FileEntry {
+                    is_ignored,
+                    ..FileEntry::listed(&at.path, state, index, None)
+                };
+                visitor.other_entry(&other, entry.kind, filter.admits(name, false));
+            }
             let is_directory = entry.kind == EntryKind::Directory;
             let is_selected = if self.is_inverted {
                 is_directory || !filter.admits_with_ancestors(name)
@@ -53,10 +67,7 @@ impl<'a> Walk<'_, 'a> {
                 stats.filtered += 1;
                 continue;
             }
-            let verdict = verdicts
-                .as_ref()
-                .map_or(Verdict::Unmentioned, |verdicts| verdicts[index]);
-            let is_ignored = at.is_ignored || verdict == Verdict::Ignored;
+
             if self.excludes(entry.is_hidden, verdict) {
                 let count = if is_ignored {
                     &mut stats.skipped.ignored

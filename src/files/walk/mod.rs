@@ -185,7 +185,7 @@ impl<'t, 'a> Walk<'t, 'a> {
         if self.traversal.is_over(visitor) {
             return;
         }
-        visitor.directory(&at.path);
+
         if let Some(directory) = self.open(at) {
             self.visit_entries(tasks, directory, visitor);
         }
