@@ -8,6 +8,7 @@ mod calls;
 mod control;
 mod error;
 mod files;
+mod git;
 mod jobs;
 mod matches;
 mod pattern;

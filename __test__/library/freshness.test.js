@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, test } from "node:test";
@@ -283,6 +283,75 @@ test("watch sees a mount, and nothing on tmpfs is remembered", { skip: !canIsola
     for (let round = 0; round < 6; round++) await find();
     console.log(JSON.stringify([found, grep.stats().cache.files]));`;
   assert.deepEqual(inProcess(body, { cwd, prefix: isolated("true") }), [1, 0]);
+});
+
+test("watch sees a write to a file that is mounted from the same disk", { skip: !canIsolate }, async () => {
+  const top = tree({ "root/sub/a.txt": "", "outside.txt": "hay\n" });
+  await settle(top);
+  const body = `${WARM}
+    fs.appendFileSync("../outside.txt", "needle\\n");
+    console.log(JSON.stringify([grep.stats().cache.files, await find()]));`;
+  const prefix = isolated("mount --bind ../outside.txt sub/a.txt");
+  assert.deepEqual(inProcess(body, { cwd: join(top, "root"), prefix }), [1, 1]);
+});
+
+/** Writes each line that it is given to the start of a file, through one memory map. */
+const MAP_WRITER = `
+import mmap, sys
+with open(sys.argv[1], "r+b") as file: mapped = mmap.mmap(file.fileno(), 0)
+for line in sys.stdin:
+    mapped[:len(line)] = line.encode()
+    print(flush=True)`;
+const overlay = (upper) =>
+  `mkdir -p ${upper}/files ${upper}/work && mount -t overlay -o lowerdir=lower,upperdir=${upper}/files,workdir=${upper}/work none merged`;
+const mounts = {
+  "a disk": ["mount --bind lower merged", true],
+  overlayfs: [overlay("upper"), true],
+  "overlayfs over tmpfs": [`mount -t tmpfs none upper && ${overlay("upper")}`, false],
+};
+for (const [name, [mount, remembersNewFiles]] of Object.entries(mounts)) {
+  test(`verify sees each write through an open memory map on ${name}`, { skip: !canIsolate }, async (context) => {
+    const layers = () =>
+      tree({ "lower/old.txt": "hay\n", "lower/mapped.txt": "......\n", "upper/": "", "merged/": "" });
+    const prefix = isolated(`${mount} && cd merged || exit`);
+    if (spawnSync(prefix[0], [...prefix.slice(1), "python3", "-V"], { cwd: layers() }).status !== 0)
+      return context.skip("it takes this mount, and Python for the map");
+    const cwd = layers();
+    await settle(cwd);
+    const body = `grep.internal.setSettleTime(15);
+      const fs = await import("node:fs"), { once } = await import("node:events");
+      const writer = (await import("node:child_process")).spawn("python3", ["-c", ${JSON.stringify(MAP_WRITER)}, "mapped.txt"]);
+      const find = async () => (await grep.search({ pattern: "needle", cache: "verify" })).totalMatches;
+      fs.writeFileSync("new.txt", "hay", { flush: true });
+      const found = [];
+      for (const word of ["noodle", "needle", "noodle", "needle"]) {
+        writer.stdin.write(word + "\\n");
+        await once(writer.stdout, "data");
+        found.push(await find());
+        await new Promise((resolve) => setTimeout(resolve, 30));
+        for (let round = 0; round < 6; round++) await find();
+      }
+      writer.stdin.end();
+      const before = grep.stats().cache.filesRuledOut;
+      await grep.search({ pattern: "absent", cache: "verify", exclude: "mapped.txt" });
+      console.log(JSON.stringify([found, grep.stats().cache.filesRuledOut - before]));`;
+    assert.deepEqual(inProcess(body, { cwd, prefix }), [[0, 1, 0, 1], remembersNewFiles ? 2 : 1]);
+  });
+}
+
+test("watch leaves ignored directories alone, and keeps its watches when a hard link appears", linuxOnly, async () => {
+  const cwd = tree({ ".gitignore": "target", "src/a.txt": "hay\n", "target/debug/deps/b.txt": "hay\n" });
+  const options = { cwd, cache: "watch" };
+  await warm({ ...options, noIgnore: true });
+  await glob({ ...options, pattern: "*" });
+  assert.equal(stats().cache.watchedDirectories, 2);
+  for (const link of ["target/debug/link", "src/link"]) {
+    fs.linkSync(join(cwd, "target/debug/deps/b.txt"), join(cwd, link));
+    await search({ ...options, pattern: "needle", path: "src/a.txt" });
+    assert.equal(stats().cache.watchedDirectories, 2);
+  }
+  write(cwd, { "target/debug/deps/c.txt": "needle" });
+  assert.deepEqual(await paths({ ...options, pattern: "needle", noIgnore: true }), ["target/debug/deps/c.txt"]);
 });
 
 test("a file written just now is not remembered", async () => {

@@ -20,6 +20,7 @@ use crate::tree::{DirPath, Listing, RuleFiles, Rules, Verdict};
 pub struct CachedDir<'a> {
     pub(super) session: &'a Session,
     pub(super) node: Arc<DirNode>,
+    pub(super) may_watch: bool,
 }
 
 /// A directory as it is now. With the cache off it is made in the same way, and not kept.
@@ -58,7 +59,17 @@ impl<'a> CachedDir<'a> {
         Some(Self {
             session: self.session,
             node: self.node.child(name, self.session.budget())?,
+            may_watch: self.may_watch,
         })
+    }
+
+    /// For a directory that is to be checked by its stamps, with all below it. An ignored one can be
+    /// huge and busy, and is seldom searched.
+    pub fn unwatched(self) -> Self {
+        Self {
+            may_watch: false,
+            ..self
+        }
     }
 
     /// The kept state, if the watch shows that it still holds. That takes a watched parent too, as
@@ -78,7 +89,10 @@ impl<'a> CachedDir<'a> {
 
     /// Starts or renews the directory's watch. Returns the epoch, and a stamp taken within it.
     fn watch(&self, path: &DirPath, stamp: Stamp) -> io::Result<(Option<WatchEpoch>, Stamp)> {
-        let Some(epoch) = self.session.attach(&self.node, path, stamp.identity()) else {
+        let attached = self
+            .session
+            .attach(&self.node, path, stamp.identity(), self.may_watch);
+        let Some(epoch) = attached else {
             return Ok((None, stamp));
         };
         // The watch covers only what happens from here on: a change or a swap may have come just before.

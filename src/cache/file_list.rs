@@ -15,8 +15,9 @@ use super::file::Summary;
 use super::freshness::WatchEpoch;
 use super::memory::Charge;
 use super::signature::Signature;
-use super::{IDLE_CALLS, Session, WatchStatus};
+use super::{IDLE_CALLS, Session, WatchStatus, tracked_paths};
 use crate::api::Skipped;
+use crate::git::{IndexFile, TrackedPaths};
 use crate::scope::Visibility;
 use crate::tree::{Markers, RuleFiles};
 
@@ -43,6 +44,8 @@ pub struct FileList {
     files: Vec<IndexedFile>,
     signatures: Vec<Signature>,
     unwatched_rules: Vec<UnwatchedRules>,
+    /// Each index that the walk consulted, with the digest of its paths. No watch covers one.
+    indexes: Vec<(IndexFile, u64)>,
     charge: Option<Charge>,
 }
 
@@ -120,6 +123,11 @@ impl FileList {
         });
     }
 
+    /// Makes each use of the list check that `index` still holds these paths.
+    pub fn add_index(&mut self, index: IndexFile, tracked: &TrackedPaths) {
+        self.indexes.push((index, tracked.digest));
+    }
+
     /// Each file's index in the directory's listing, with its signatures if they cover all of it.
     #[inline]
     pub fn files_in(
@@ -142,6 +150,12 @@ impl FileList {
         })
     }
 
+    fn has_same_tracked_paths(&self, session: &Session) -> bool {
+        self.indexes.iter().all(|(index, digest)| {
+            tracked_paths(index, Some(session)).is_ok_and(|tracked| tracked.digest == *digest)
+        })
+    }
+
     /// Frees spare capacity, and returns the bytes that the list takes.
     fn shrink(&mut self) -> usize {
         self.files.shrink_to_fit();
@@ -152,6 +166,7 @@ impl FileList {
         let rules = |rules: &UnwatchedRules| size_of_val(rules) + rules.directory.capacity();
         self.directories.iter().map(directory).sum::<usize>()
             + self.unwatched_rules.iter().map(rules).sum::<usize>()
+            + size_of_val(&*self.indexes)
             + size_of_val(&*self.files)
             + size_of_val(&*self.signatures)
     }
@@ -207,7 +222,11 @@ impl Session {
         let outcome = kept.map_or(ListLookup::Missing, |kept| kept.outcome.clone());
         drop(lists);
         match outcome {
-            ListLookup::Found(list) if !list.has_same_rules() => ListLookup::Missing,
+            ListLookup::Found(list)
+                if !list.has_same_rules() || !list.has_same_tracked_paths(self) =>
+            {
+                ListLookup::Missing
+            }
             outcome => outcome,
         }
     }

@@ -9,19 +9,40 @@ use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
-use crate::platform::{self, Disk, Stamp};
+use crate::platform::{self, Disk, Pages, Stamp};
 
 /// Two writes this close together can leave the same stamp (git's "racily clean" rule).
-static SETTLE_MS: AtomicU64 = AtomicU64::new(2000);
+const SETTLE_TIME: Duration = Duration::from_secs(2);
+const UNSET: u64 = u64::MAX;
+static WAIT_OVERRIDE_MS: AtomicU64 = AtomicU64::new(UNSET);
 
+/// For tests. It replaces the wait for write-back too, so they have to flush their files themselves.
 pub fn set_settle_time(milliseconds: u64) {
-    SETTLE_MS.store(milliseconds, Relaxed);
+    WAIT_OVERRIDE_MS.store(milliseconds, Relaxed);
 }
 
 /// Whether the last change was so long before `moment` that any later write will move the stamp.
 pub fn is_settled(stamp: &Stamp, moment: SystemTime) -> bool {
+    is_unchanged_for(SETTLE_TIME, stamp, moment)
+}
+
+fn is_unchanged_for(wait: Duration, stamp: &Stamp, moment: SystemTime) -> bool {
+    let wait = match WAIT_OVERRIDE_MS.load(Relaxed) {
+        UNSET => wait,
+        milliseconds => Duration::from_millis(milliseconds),
+    };
     let changed = SystemTime::UNIX_EPOCH + Duration::from_nanos(stamp.changed.max(0) as u64);
-    changed + Duration::from_millis(SETTLE_MS.load(Relaxed)) < moment
+    changed + wait < moment
+}
+
+/// Whether a write through a memory map will move the stamp, which takes a clean page. A page became
+/// dirty no later than the stamp last moved.
+fn is_written_back(file: &File, stamp: &Stamp, moment: SystemTime) -> bool {
+    match platform::pages(file, stamp.size) {
+        Pages::Clean => true,
+        Pages::Dirty => false,
+        Pages::CleanAfter(wait) => is_unchanged_for(wait, stamp, moment),
+    }
 }
 
 /// A period in which a watched directory has had no event. No two share a number.
@@ -54,7 +75,7 @@ impl Location {
     /// A directory's watch misses writes through another link, and to a file mounted from elsewhere.
     fn epoch_covering(self, stamp: &Stamp) -> Option<WatchEpoch> {
         self.epoch
-            .filter(|_| !stamp.has_other_links && self.disk_of(stamp).is_some())
+            .filter(|_| !stamp.has_other_names && self.disk_of(stamp).is_some())
     }
 }
 
@@ -81,10 +102,19 @@ impl Validity {
             None => platform::is_local_disk(file),
         };
         let is_reliable =
-            is_settled(stamp, began) && is_local() && !platform::has_dirty_pages(file);
+            is_settled(stamp, began) && is_local() && is_written_back(file, stamp, began);
         is_reliable.then(|| Self {
             stamp: Some(digest(stamp)),
             verified_in: location.epoch_covering(stamp),
+        })
+    }
+
+    /// For git's index, which is replaced whole and never written through a map. `stamp` was taken
+    /// after `now`.
+    pub(super) fn of_index(file: &File, stamp: &Stamp, now: SystemTime) -> Option<Self> {
+        (is_settled(stamp, now) && platform::is_local_disk(file)).then(|| Self {
+            stamp: Some(digest(stamp)),
+            verified_in: None,
         })
     }
 
@@ -152,7 +182,7 @@ mod tests {
         size: 3,
         modified: 4,
         changed: 5,
-        has_other_links: false,
+        has_other_names: false,
         is_file: true,
     };
 
@@ -197,7 +227,7 @@ mod tests {
         assert_eq!(
             stamps_taken(
                 Stamp {
-                    has_other_links: true,
+                    has_other_names: true,
                     ..STAMP
                 },
                 &[watched(); 3]

@@ -1,5 +1,5 @@
-//! Everything that one call remembers for the next: directory listings, ignore verdicts, signatures
-//! of files, and flat lists of watched trees.
+//! Everything that one call remembers for the next: directory listings, ignore verdicts, tracked
+//! paths, signatures of files, and flat lists of watched trees.
 //!
 //! Two files make the decisions that a wrong result could come from. [`freshness`] decides whether a
 //! record is still valid, and [`filter`] decides that a block or a file cannot match.
@@ -9,7 +9,7 @@
 //! A thread takes locks only downwards in this list, and may skip any:
 //!
 //! 1. `Cache::watcher`
-//! 2. `Cache::file_lists`, or `Cache::named_files`
+//! 2. `Cache::file_lists`, `Cache::named_files`, or one of `Cache::rules`
 //! 3. a `DirNode`'s state, and then its children's
 //! 4. a listing's verdicts, or one of its file slots
 //! 5. `SignatureStore::open`
@@ -25,6 +25,7 @@ mod filter;
 pub mod freshness;
 mod memory;
 mod node;
+mod rules;
 mod schedule;
 mod signature;
 mod watch;
@@ -47,6 +48,8 @@ pub use filter::{BlockFilter, rules_out};
 use freshness::WatchEpoch;
 use memory::MemoryBudget;
 use node::DirNode;
+use rules::RuleRecords;
+pub use rules::{root_waivers, tracked_paths};
 pub use schedule::IndexShare;
 pub use signature::{Blocks, Signature, SignatureStore};
 use watch::Watcher;
@@ -72,6 +75,7 @@ pub struct Cache {
     top: Arc<DirNode>,
     /// Files searched by name. They are apart because a named file is searched even if it is binary.
     named_files: Mutex<LruCache<PathBuf, Arc<FileSlot>>>,
+    rules: RuleRecords,
     signatures: SignatureStore,
     watcher: Mutex<Option<Watcher>>,
     file_lists: Mutex<FileLists>,
@@ -88,6 +92,7 @@ impl Default for Cache {
             budget,
             top: Arc::default(),
             named_files: Mutex::new(LruCache::new(NAMED_FILES)),
+            rules: RuleRecords::default(),
             watcher: Mutex::default(),
             file_lists: Mutex::default(),
             calls: AtomicU64::default(),
@@ -141,7 +146,7 @@ impl Cache {
     /// Drops idle directories. Returns false if most of the memory is then still held by signatures of
     /// files that are gone, which share their slabs with live ones.
     fn sweep(&self, call: u64) -> bool {
-        let mut live_bytes = 0;
+        let mut live_bytes = self.rules.sweep(call);
         self.top.for_each(|node, state| {
             state
                 .children
@@ -220,6 +225,7 @@ impl Session {
         Some(CachedDir {
             session: self,
             node,
+            may_watch: true,
         })
     }
 
@@ -235,18 +241,19 @@ impl Session {
         &self.cache.budget
     }
 
-    fn is_watching(&self) -> bool {
+    pub fn is_watching(&self) -> bool {
         self.watch != WatchStatus::Off
     }
 
-    /// Ties `node` to the open directory, and watches it if this call may.
+    /// Ties `node` to the open directory, and watches it if `may_watch`.
     fn attach(
         &self,
         node: &Arc<DirNode>,
         path: &DirPath,
         identity: (u64, u64),
+        may_watch: bool,
     ) -> Option<WatchEpoch> {
-        let mut watcher = self.is_watching().then(|| self.cache.watcher.lock());
+        let mut watcher = (may_watch && self.is_watching()).then(|| self.cache.watcher.lock());
         node.state.lock().set_identity(identity);
         let watcher = watcher.as_mut()?.as_mut()?;
         let epoch = watcher.watch(node, path, identity);

@@ -10,9 +10,10 @@ use tempfile::TempDir;
 use super::files::{FileSource, visit_scope};
 use crate::api::CacheMode;
 use crate::cache::freshness::{is_settled, set_settle_time};
-use crate::cache::{BlockFilter, Cache, CachePolicy, DirState, Lookup, Session};
+use crate::cache::{BlockFilter, Cache, CachePolicy, DirState, Lookup, Session, tracked_paths};
 use crate::control::Control;
 use crate::files::{Traversal, WalkStats};
+use crate::git::Repository;
 use crate::pattern::{Flags, Pattern};
 use crate::platform;
 use crate::scan::{PatternSpec, Scan, ScanPlan};
@@ -187,6 +188,23 @@ fn a_listing_and_its_verdicts_are_reused() {
     let (first, second) = (load(), load());
     assert!(std::ptr::eq(first.1.listing(), second.1.listing()));
     assert!(Arc::ptr_eq(&first.0, &second.0));
+}
+
+#[test]
+fn an_index_is_read_again_only_when_its_stamp_moves() {
+    let tree = WarmTree::new(CacheMode::Verify);
+    let index = Repository::open(&tree.scope.roots[0].real, &mut Vec::new()).index;
+    let write = || {
+        // A header that counts no entries, and a checksum.
+        fs::write(&index.path, [&b"DIRC\0\0\0\x02"[..], &[0; 24]].concat()).unwrap();
+        wait_until_settled(&index.path);
+    };
+    let read = || tracked_paths(&index, Some(&tree.session())).unwrap();
+    write();
+    let first = read();
+    assert!(Arc::ptr_eq(&first, &read()));
+    write();
+    assert!(!Arc::ptr_eq(&first, &read()));
 }
 
 #[cfg(target_os = "linux")]

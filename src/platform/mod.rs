@@ -1,10 +1,15 @@
-//! The system calls of a search. Every path given here is real: it has no links in it.
+//! The system calls of a search. A path given here is real, with no links in it, unless a
+//! function says otherwise.
 
+mod pages;
+mod small_file;
 mod stamp;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
+pub use pages::{Pages, pages};
+pub use small_file::{SmallFile, open_through_links};
 pub use stamp::Stamp;
 pub use system::*;
 

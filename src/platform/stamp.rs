@@ -8,7 +8,9 @@ pub struct Stamp {
     /// Nanoseconds since the epoch.
     pub modified: i64,
     pub changed: i64,
-    pub has_other_links: bool,
+    /// Whether it may be written by way of another directory: through a hard link, or where it was
+    /// mounted from.
+    pub has_other_names: bool,
     pub is_file: bool,
 }
 

@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::Duration;
 
-use rustix::fs::{self, AtFlags, FileType, Mode, OFlags, Stat};
+use rustix::fs::{self, AtFlags, FileType, Mode, OFlags};
 use rustix::io::Errno;
 
 use super::{EntryKind, Stamp};
@@ -16,6 +16,9 @@ const READ: OFlags = OFlags::RDONLY
     .union(OFlags::CLOEXEC)
     .union(OFlags::NONBLOCK)
     .union(OFlags::NOCTTY);
+
+#[cfg(target_os = "linux")]
+const OVERLAY: u32 = 0x794C_7630;
 
 pub struct Dir(OwnedFd);
 
@@ -61,15 +64,11 @@ impl Dir {
     }
 
     pub fn stamp(&self) -> io::Result<Stamp> {
-        Ok(to_stamp(&fs::fstat(self)?))
+        stamp_at(self.as_fd(), None)
     }
 
     pub fn stamp_of(&self, name: &OsStr) -> io::Result<Stamp> {
-        Ok(to_stamp(&fs::statat(
-            self,
-            name,
-            AtFlags::SYMLINK_NOFOLLOW,
-        )?))
+        stamp_at(self.as_fd(), Some(name))
     }
 
     pub fn open_file(&self, name: &OsStr) -> io::Result<File> {
@@ -89,7 +88,7 @@ pub fn open_file(real: &Path) -> io::Result<File> {
 }
 
 pub fn stamp(file: &File) -> io::Result<Stamp> {
-    Ok(to_stamp(&fs::fstat(file)?))
+    stamp_at(file.as_fd(), None)
 }
 
 /// A positioned read, which also fails on a FIFO instead of taking its data.
@@ -113,7 +112,6 @@ pub fn is_local_disk(handle: &impl AsFd) -> bool {
         const F2FS: u32 = 0xF2F5_2010;
         const ZFS: u32 = 0x2FC1_2FC1;
         const BCACHEFS: u32 = 0xCA45_1A4E;
-        const OVERLAY: u32 = 0x794C_7630;
         matches!(
             system.f_type as u32,
             EXT | XFS | BTRFS | F2FS | ZFS | BCACHEFS | OVERLAY
@@ -126,23 +124,9 @@ pub fn is_local_disk(handle: &impl AsFd) -> bool {
     }
 }
 
-/// A write through a memory map moves the stamp only if it lands on a clean page.
-/// False where the kernel cannot tell.
 #[cfg(target_os = "linux")]
-pub fn has_dirty_pages(file: &File) -> bool {
-    use std::os::fd::AsRawFd;
-    const CACHESTAT: libc::c_long = 451;
-    let whole_file = [0u64; 2];
-    let mut pages = [0u64; 5];
-    // SAFETY: the arrays have the layouts of `cachestat_range` and `cachestat`, and outlive the call.
-    let status = unsafe { libc::syscall(CACHESTAT, file.as_raw_fd(), &whole_file, &mut pages, 0) };
-    let [_cached, dirty, ..] = pages;
-    status == 0 && dirty > 0
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn has_dirty_pages(_: &File) -> bool {
-    false
+pub fn is_overlay(file: &File) -> bool {
+    fs::fstatfs(file).is_ok_and(|system| system.f_type as u32 == OVERLAY)
 }
 
 /// Refuses a link anywhere in the path, so that one swapped in mid-call cannot lead outside the roots.
@@ -201,20 +185,54 @@ pub fn is_out_of_descriptors(error: &io::Error) -> bool {
     )
 }
 
+/// The stamp of `handle`, or of the entry `name` in it.
 #[allow(
     clippy::unnecessary_cast,
     reason = "the field types differ between systems"
 )]
-fn to_stamp(stat: &Stat) -> Stamp {
-    let nanoseconds =
-        |seconds: i64, rest: i64| seconds.saturating_mul(1_000_000_000).saturating_add(rest);
-    Stamp {
+fn stamp_at(handle: BorrowedFd, name: Option<&OsStr>) -> io::Result<Stamp> {
+    #[cfg(target_os = "linux")]
+    match stamp_by_statx(handle, name) {
+        // A kernel before 4.11, or a sandbox's filter.
+        Err(Errno::NOSYS) => {}
+        stamp => return Ok(stamp?),
+    }
+    let stat = match name {
+        Some(name) => fs::statat(handle, name, AtFlags::SYMLINK_NOFOLLOW)?,
+        None => fs::fstat(handle)?,
+    };
+    Ok(Stamp {
         device: stat.st_dev as u64,
         inode: stat.st_ino as u64,
         size: stat.st_size as u64,
         modified: nanoseconds(stat.st_mtime as i64, stat.st_mtime_nsec as i64),
         changed: nanoseconds(stat.st_ctime as i64, stat.st_ctime_nsec as i64),
-        has_other_links: stat.st_nlink > 1,
+        // Nothing here says that it is not mounted from elsewhere.
+        has_other_names: true,
         is_file: FileType::from_raw_mode(stat.st_mode) == FileType::RegularFile,
-    }
+    })
+}
+
+#[cfg(target_os = "linux")]
+fn stamp_by_statx(handle: BorrowedFd, name: Option<&OsStr>) -> rustix::io::Result<Stamp> {
+    use fs::{StatxAttributes, StatxFlags};
+    let flags = AtFlags::SYMLINK_NOFOLLOW | AtFlags::NO_AUTOMOUNT | AtFlags::EMPTY_PATH;
+    let name = name.unwrap_or_default();
+    let stat = fs::statx(handle, name, flags, StatxFlags::BASIC_STATS)?;
+    // A kernel before 5.8 leaves this attribute out of its mask.
+    let may_be_mounted =
+        (stat.stx_attributes | !stat.stx_attributes_mask).contains(StatxAttributes::MOUNT_ROOT);
+    Ok(Stamp {
+        device: fs::makedev(stat.stx_dev_major, stat.stx_dev_minor),
+        inode: stat.stx_ino,
+        size: stat.stx_size,
+        modified: nanoseconds(stat.stx_mtime.tv_sec, stat.stx_mtime.tv_nsec.into()),
+        changed: nanoseconds(stat.stx_ctime.tv_sec, stat.stx_ctime.tv_nsec.into()),
+        has_other_names: stat.stx_nlink > 1 || may_be_mounted,
+        is_file: FileType::from_raw_mode(stat.stx_mode.into()) == FileType::RegularFile,
+    })
+}
+
+fn nanoseconds(seconds: i64, rest: i64) -> i64 {
+    seconds.saturating_mul(1_000_000_000).saturating_add(rest)
 }

@@ -76,10 +76,6 @@ pub fn is_local_disk<Handle>(_: &Handle) -> bool {
     false
 }
 
-pub fn has_dirty_pages(_: &File) -> bool {
-    false
-}
-
 pub fn is_out_of_descriptors(_: &io::Error) -> bool {
     false
 }
@@ -95,7 +91,7 @@ fn to_stamp(metadata: &Metadata) -> Stamp {
         size: metadata.len(),
         modified,
         changed: modified,
-        has_other_links: false,
+        has_other_names: false,
         is_file: metadata.is_file(),
     }
 }

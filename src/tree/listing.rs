@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
 
-use super::rules::{Markers, Rules, Verdict};
+use super::{Markers, Rules, Verdict};
 use crate::platform::{Dir, EntryKind};
 use crate::scope::is_version_control;
 

@@ -3,8 +3,12 @@
 
 mod dir_path;
 mod listing;
+mod rule_files;
 mod rules;
+mod waivers;
 
 pub use dir_path::DirPath;
 pub use listing::Listing;
-pub use rules::{Markers, RuleFiles, Rules, Verdict};
+pub use rule_files::{Markers, RuleFiles};
+pub use rules::{Rules, Verdict};
+pub use waivers::{RootWaivers, Waiver};

@@ -37,6 +37,8 @@ pub struct Watcher {
     is_full: bool,
     /// Whether any epoch has ended since the last drain.
     has_changes: bool,
+    /// Whether a hard link has appeared since the last drain.
+    has_new_link: bool,
 }
 
 impl Watcher {
@@ -59,6 +61,7 @@ impl Watcher {
             watches: HashMap::new(),
             is_full: false,
             has_changes: false,
+            has_new_link: false,
         })
     }
 
@@ -75,6 +78,12 @@ impl Watcher {
         if !self.apply_events() || mounts_changed {
             self.unwatch(|_| true);
             self.apply_events();
+        }
+        // A new hard link changes a file whose own directory hears nothing of it.
+        if std::mem::take(&mut self.has_new_link) {
+            for node in self.watches.values().filter_map(|(node, _)| node.upgrade()) {
+                begin_epoch(&mut node.state.lock());
+            }
         }
         if std::mem::take(&mut self.is_full) {
             self.unwatch(|node| node.strong_count() == 0);
@@ -122,7 +131,7 @@ impl Watcher {
         Some(epoch)
     }
 
-    /// Returns false if events were lost, or do not tell the whole story.
+    /// Returns false if events were lost.
     fn apply_events(&mut self) -> bool {
         let mut buffer = [MaybeUninit::uninit(); 32 << 10];
         let mut reader = inotify::Reader::new(&self.queue, &mut buffer);
@@ -138,15 +147,14 @@ impl Watcher {
             let name = event
                 .file_name()
                 .map(|name| OsStr::from_bytes(name.to_bytes()));
-            // A new hard link changes a file whose own directory hears nothing of it.
-            if is_whole
+            if !self.has_new_link
                 && event
                     .events()
                     .intersects(ReadFlags::CREATE | ReadFlags::MOVED_TO)
                 && let Some(((_, directory), name)) = watch.zip(name)
             {
                 let added = directory.join(name).symlink_metadata();
-                is_whole = !added.is_ok_and(|added| added.is_file() && added.nlink() > 1);
+                self.has_new_link = added.is_ok_and(|added| added.is_file() && added.nlink() > 1);
             }
             let node = watch.and_then(|(node, _)| node.upgrade());
             let has_ended = event.events().contains(ReadFlags::IGNORED);

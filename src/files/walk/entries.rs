@@ -3,11 +3,13 @@
 use std::ffi::OsStr;
 use std::ops::Range;
 
+use super::ignoring::{Judgement, Standing};
 use super::{OpenDir, PendingDir, Walk};
+use crate::cache::CachedDir;
 use crate::files::{FileEntry, Visitor, WalkStats};
 use crate::platform::EntryKind;
 use crate::scope::{Ignored, Root};
-use crate::tree::{DirPath, Verdict};
+use crate::tree::DirPath;
 
 impl<'a> Walk<'_, 'a> {
     pub(super) fn visit_batch<'s>(
@@ -17,11 +19,7 @@ impl<'a> Walk<'_, 'a> {
         batch: Range<usize>,
         visitor: &'s impl Visitor,
     ) {
-        let OpenDir {
-            at,
-            state,
-            verdicts,
-        } = directory;
+        let OpenDir { at, state, .. } = directory;
         let listing = state.listing();
         let other_roots = self.roots_inside(&at.path);
         let way_from = |root: &'a Root| {
@@ -32,6 +30,7 @@ impl<'a> Walk<'_, 'a> {
             .scope
             .filter
             .within(self.scope.roots.iter().filter_map(way_from));
+        let mut judge = self.judge(directory);
         let is_recording = self.recorder.is_active();
         let mut stats = WalkStats::default();
         let mut visited = Vec::new();
@@ -43,19 +42,15 @@ impl<'a> Walk<'_, 'a> {
             if other_roots.contains(&name) {
                 continue;
             }
-            let verdict = verdicts
-                .as_ref()
-                .map_or(Verdict::Unmentioned, |verdicts| verdicts[index]);
-            let is_ignored = at.is_ignored || verdict == Verdict::Ignored;
-            if entry.kind != EntryKind::File
-                && visitor.wants_other_entries()
-                && !self.excludes(entry.is_hidden, verdict)
-            {
-                let other = FileEntry {
-                    is_ignored,
-                    ..FileEntry::listed(&at.path, state, index, None)
-                };
-                visitor.other_entry(&other, entry.kind, filter.admits(name, false));
+            if entry.kind != EntryKind::File && visitor.wants_other_entries() {
+                let judgement = judge.entry(index);
+                if !self.excludes(entry.is_hidden, judgement) {
+                    let other = FileEntry {
+                        is_ignored: self.counts_as_ignored(judgement),
+                        ..FileEntry::listed(&at.path, state, index, None)
+                    };
+                    visitor.other_entry(&other, entry.kind, filter.admits(name, false));
+                }
             }
             let is_directory = entry.kind == EntryKind::Directory;
             let is_selected = if self.is_inverted {
@@ -68,7 +63,9 @@ impl<'a> Walk<'_, 'a> {
                 continue;
             }
 
-            if self.excludes(entry.is_hidden, verdict) {
+            let judgement = judge.entry(index);
+            let is_ignored = self.counts_as_ignored(judgement);
+            if self.excludes(entry.is_hidden, judgement) {
                 let count = if is_ignored {
                     &mut stats.skipped.ignored
                 } else {
@@ -94,7 +91,7 @@ impl<'a> Walk<'_, 'a> {
                     }
                 }
                 EntryKind::Directory => {
-                    let below = directory.child(name, is_ignored);
+                    let below = directory.child(name, judgement.standing);
                     tasks.spawn(move |tasks| self.descend(tasks, below, visitor));
                 }
             }
@@ -112,12 +109,14 @@ impl<'a> Walk<'_, 'a> {
     }
 
     /// As in ripgrep, a rule that brings an entry back with `!` also brings back a hidden one.
-    fn excludes(&self, is_hidden: bool, verdict: Verdict) -> bool {
-        match verdict {
-            Verdict::Ignored => self.visibility.ignored == Ignored::Skip,
-            Verdict::Unmentioned => is_hidden && self.visibility.skips_hidden,
-            Verdict::Whitelisted => false,
-        }
+    fn excludes(&self, is_hidden: bool, judgement: Judgement) -> bool {
+        let is_brought_back = judgement.is_whitelisted && self.applies_rules();
+        (judgement.standing == Standing::Ignored && self.visibility.ignored == Ignored::Skip)
+            || (is_hidden && self.visibility.skips_hidden && !is_brought_back)
+    }
+
+    fn counts_as_ignored(&self, judgement: Judgement) -> bool {
+        judgement.standing == Standing::Ignored && self.applies_rules()
     }
 
     /// The directory's entries that are roots themselves. Each is walked from there, not from here.
@@ -136,17 +135,21 @@ impl<'a> Walk<'_, 'a> {
 }
 
 impl<'a> OpenDir<'a> {
-    fn child(&self, name: &OsStr, is_ignored: bool) -> PendingDir<'a> {
+    fn child(&self, name: &OsStr, standing: Standing) -> PendingDir<'a> {
+        let cached = self
+            .at
+            .cached
+            .as_ref()
+            .and_then(|cached| cached.child(name));
         PendingDir {
             path: self.at.path.child(name),
-            cached: self
-                .at
-                .cached
-                .as_ref()
-                .and_then(|cached| cached.child(name)),
+            cached: match standing {
+                Standing::Ignored => cached.map(CachedDir::unwatched),
+                Standing::Included | Standing::TrackedOnly => cached,
+            },
             rules: self.at.rules.clone(),
             parent: Some(self.state.as_parent()),
-            is_ignored,
+            standing,
             depth: self.at.depth + 1,
         }
     }

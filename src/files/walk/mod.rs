@@ -1,6 +1,8 @@
-//! The parallel walk. This file opens directories; `entries` decides what becomes of each entry.
+//! The parallel walk. This file opens directories; `ignoring` applies the ignore rules, and `entries`
+//! decides what becomes of each entry.
 
 mod entries;
+mod ignoring;
 
 use std::io;
 use std::sync::Arc;
@@ -9,8 +11,9 @@ use super::cached_list::ListRecorder;
 use super::{FileEntry, Traversal, Visitor, WalkStats};
 use crate::cache::freshness::Location;
 use crate::cache::{CachedDir, CachedFile, DirState, ParentDir, WalkKey};
-use crate::scope::{Ignored, Scope, Visibility};
-use crate::tree::{DirPath, Markers, RuleFiles, Rules, Verdict};
+use crate::scope::{Scope, Visibility};
+use crate::tree::{DirPath, Rules, Verdict};
+use ignoring::{Indexes, Standing};
 
 const MAX_DEPTH: usize = 2048;
 /// A directory with more entries than this is shared among workers.
@@ -23,6 +26,7 @@ pub struct Walk<'t, 'a> {
     is_inverted: bool,
     traversal: &'t Traversal<'a>,
     recorder: ListRecorder,
+    indexes: Indexes,
 }
 
 /// A directory that is about to be opened, with what it takes from its parent.
@@ -31,7 +35,7 @@ struct PendingDir<'a> {
     cached: Option<CachedDir<'a>>,
     rules: Option<Arc<Rules>>,
     parent: Option<ParentDir>,
-    is_ignored: bool,
+    standing: Standing,
     depth: usize,
 }
 
@@ -51,6 +55,7 @@ impl<'t, 'a> Walk<'t, 'a> {
             is_inverted: false,
             traversal,
             recorder: ListRecorder::default(),
+            indexes: Indexes::default(),
         }
     }
 
@@ -112,6 +117,7 @@ impl<'t, 'a> Walk<'t, 'a> {
     pub fn run_and_record(&self, root: OpenDir<'a>, key: WalkKey, visitor: &impl Visitor) {
         self.recorder.start();
         self.run_below(root, visitor);
+        self.recorder.record(|list| self.indexes.add_to(list));
         let list = self
             .recorder
             .finish()
@@ -152,28 +158,17 @@ impl<'t, 'a> Walk<'t, 'a> {
 
     /// A directory that a walk starts at, under the rules of all that are above it.
     fn first_directory(&self, path: DirPath<'a>) -> PendingDir<'a> {
-        let real = path.real();
-        let mut rules = None;
-        if self.visibility.ignored != Ignored::Disregard {
-            let ancestors: Vec<_> = real.ancestors().skip(1).collect();
-            for ancestor in ancestors.into_iter().rev() {
-                let files = RuleFiles::read(ancestor, Markers::ALL);
-                self.report_unread(&files, &path);
-                rules = Rules::push(rules, ancestor, Arc::new(files));
-            }
-        }
-        let cached = self
-            .traversal
-            .session
-            .and_then(|session| session.directory(&real));
-        PendingDir {
+        let session = self.traversal.session;
+        let mut at = PendingDir {
+            cached: session.and_then(|session| session.directory(&path.real())),
             path,
-            cached,
-            rules,
+            rules: None,
             parent: None,
-            is_ignored: false,
+            standing: Standing::Included,
             depth: 0,
-        }
+        };
+        self.inherit_rules(&mut at);
+        at
     }
 
     fn descend<'s>(
@@ -209,67 +204,32 @@ impl<'t, 'a> Walk<'t, 'a> {
         }
     }
 
-    fn open(&self, mut at: PendingDir<'a>) -> Option<OpenDir<'a>> {
-        let loaded = self.load(&mut at);
-        if !loaded
-            .as_ref()
-            .is_ok_and(|(state, _)| state.epoch.is_some())
-        {
+    /// A failure is recorded.
+    fn open(&self, at: PendingDir<'a>) -> Option<OpenDir<'a>> {
+        let fail = |error, path: &DirPath| {
+            self.recorder.abandon();
+            self.traversal.fail(&error, path.shown());
+            None
+        };
+        if at.depth > MAX_DEPTH {
+            let cause = "nested over 2,048 levels deep";
+            return fail(io::Error::new(io::ErrorKind::FileTooLarge, cause), &at.path);
+        }
+        let state = match DirState::load(&at.path, at.cached.as_ref(), at.parent) {
+            Ok(state) => state,
+            Err(error) => return fail(error, &at.path),
+        };
+        if state.epoch.is_none() {
             self.recorder.abandon();
         }
-        match loaded {
-            Ok((state, verdicts)) => Some(OpenDir {
-                at,
-                state,
-                verdicts,
-            }),
-            Err(error) => {
-                self.traversal.fail(&error, at.path.shown());
-                None
-            }
-        }
-    }
-
-    fn load(&self, at: &mut PendingDir<'a>) -> io::Result<(DirState, Option<Arc<[Verdict]>>)> {
-        if at.depth > MAX_DEPTH {
-            return Err(io::Error::new(
-                io::ErrorKind::FileTooLarge,
-                "nested over 2,048 levels deep",
-            ));
-        }
-        let state = DirState::load(&at.path, at.cached.as_ref(), at.parent)?;
-        if self.visibility.ignored == Ignored::Disregard || at.is_ignored {
-            return Ok((state, None));
-        }
-        if let Some(files) = state.rule_files(&at.path, at.cached.as_ref()) {
-            self.report_unread(&files, &at.path);
-            if files.escape_watch {
-                let markers = state.listing().markers;
-                self.recorder
-                    .record(|list| list.add_unwatched_rules(at.path.real(), markers, &files));
-            }
-            at.rules = Rules::push(at.rules.take(), &at.path.real(), files);
-        }
-        let verdicts = at
-            .rules
-            .as_ref()
-            .map(|rules| state.verdicts(rules, &at.path))
-            .transpose()?;
-        Ok((state, verdicts))
-    }
-
-    fn report_unread(&self, files: &RuleFiles, directory: &DirPath) {
-        for (path, error) in &files.problems {
-            match path.strip_prefix(&directory.root.real) {
-                // The walk reports this one when it comes to search it.
-                Ok(_) if error.kind() == io::ErrorKind::PermissionDenied => self.recorder.abandon(),
-                Ok(inside) => self
-                    .traversal
-                    .fail(error, directory.root.show(&inside.to_string_lossy())),
-                Err(_) => self
-                    .traversal
-                    .fail(error, "an outer ignore file".to_owned()),
-            }
+        let mut directory = OpenDir {
+            at,
+            state,
+            verdicts: None,
+        };
+        match self.read_rules(&mut directory) {
+            Ok(()) => Some(directory),
+            Err(error) => fail(error, &directory.at.path),
         }
     }
 }
