@@ -11,6 +11,8 @@ mod files;
 mod git;
 mod jobs;
 mod matches;
+#[expect(dead_code, reason = "no search uses it yet")]
+mod notebook;
 mod pattern;
 mod platform;
 mod report;

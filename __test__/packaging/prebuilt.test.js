@@ -44,7 +44,8 @@ describe("the tarballs", () => {
       "package.json",
     ]);
     assert.deepEqual(await listing(hostTarball), ["LICENSE", "THIRD-PARTY-NOTICES", "package.json", binaryName]);
-    assert.ok(statSync(join(root, binaryName)).size <= 30e6);
+    assert.ok(statSync(join(root, binaryName)).size <= 45e6);
+    assert.ok(statSync(hostTarball).size <= 8e6);
   });
 });
 

@@ -16,6 +16,11 @@ const MAX_PROGRESS_REPORTS: usize = 40_000;
 /// it can be stopped between them.
 const PIECE_BYTES: usize = 16 * 1024;
 
+/// Documents and data are read by code that cannot always be stopped, so only a text that is sure to
+/// be done in time is begun.
+const MAX_DOCUMENT_BYTES: usize = 2 << 20;
+const DOCUMENT_BYTES_PER_MICROSECOND: u128 = 10;
+
 pub struct ParseBudget<'a> {
     control: &'a Control,
     deadline: Instant,
@@ -37,14 +42,22 @@ impl<'a> ParseBudget<'a> {
         self.control.has_failed() || Instant::now() >= self.deadline
     }
 
+    pub fn admits_document(&self, text: &[u8]) -> bool {
+        let time_left = self.deadline.saturating_duration_since(Instant::now());
+        text.len() <= MAX_DOCUMENT_BYTES
+            && text.len() as u128 <= time_left.as_micros() * DOCUMENT_BYTES_PER_MICROSECOND
+    }
+
     /// Parses the `parts` of `text`, or all of it if there are none.
     pub fn parse(&self, grammar: LanguageFn, text: &[u8], parts: &[Range]) -> Option<Tree> {
         let mut parser = Parser::new();
         parser.set_language(&grammar.into()).ok()?;
         parser.set_included_ranges(parts).ok()?;
+        // A text that is cut short still ends its line, as Kotlin's scanner may wait for that forever.
+        let mut ending = &b"\n"[..];
         let mut read = |offset: usize, _| {
             if self.is_spent() {
-                return &[][..];
+                return std::mem::take(&mut ending);
             }
             let rest = text.get(offset..).unwrap_or_default();
             &rest[..rest.len().min(PIECE_BYTES)]

@@ -3,7 +3,7 @@
 use tree_sitter::{Node, Range, Tree};
 
 use super::indent_check::agrees_with_indentation;
-use super::lines::{first_line, last_line, span};
+use super::lines::{first_line, span};
 use super::names::{owner_by_nesting, path_segments};
 use super::node_context::{Declaration, NodeContext};
 use super::parse::ParseInput;
@@ -125,7 +125,7 @@ impl<'a> SymbolCollector<'a> {
         } else if matches!(context.kind, "attribute_item" | "decorator") {
             self.preambles
                 .add_attribute(node.byte_range(), &self.input.lines);
-        } else if context.is_outer_comment() {
+        } else if context.is_outer_comment() || context.starts_with_any(language.doc_attributes) {
             self.preambles
                 .add_comment(node.byte_range(), &self.input.lines);
         }
@@ -201,9 +201,14 @@ impl<'a> SymbolCollector<'a> {
 
     fn symbol(&mut self, whole: Node, declaration: Declaration) -> Symbol {
         let (doc_line, start_line) = self.preambles.take_above(first_line(whole));
-        let end_line = last_line(whole);
+        // A body that ends by indentation takes in the white space after it.
+        let filled = self.input.text[whole.byte_range()].trim_ascii_end().len();
+        let end_line = self
+            .input
+            .lines
+            .at_byte(whole.start_byte() + filled.saturating_sub(1));
         let signature_end_line = match declaration.body_line {
-            Some(line) => line,
+            Some(line) => line.min(end_line),
             None if is_callable(declaration.kind) => end_line,
             None => declaration.name_line,
         };
@@ -217,7 +222,10 @@ impl<'a> SymbolCollector<'a> {
             let is_object = |&node: &Node| {
                 matches!(
                     self.input.kind_of(node),
-                    "object" | "object_creation_expression"
+                    "object"
+                        | "object_creation_expression"
+                        | "object_literal"
+                        | "instance_expression"
                 )
             };
             scope.is_trusted && !self.ancestors[scope.tree_depth..].iter().any(is_object)

@@ -1,5 +1,6 @@
 //! Universal Ctags, for languages that have no built-in grammar.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -176,24 +177,22 @@ fn nest(mut tags: Vec<CtagsTag>, lines: &LineTable) -> Vec<Symbol> {
         }
         let parent_symbol = parent.map(|index| &symbols[index]);
         let is_definition = tag.kind != "prototype";
-        let kind = match tag.kind.as_str() {
+        let kind: Cow<str> = match tag.kind.as_str() {
             "namespace" | "package" => "module".into(),
             _ => tag.kind.into(),
         };
         symbols.push(Symbol {
-            name: tidy_name(tag.name.as_bytes()),
-            kind,
-            signature: signature::one_line(lines.get(tag.line)),
-            doc_line: tag.line,
-            start_line: tag.line,
-            name_line: tag.line,
-            signature_end_line: tag.line,
             end_line,
             depth: parent_symbol.map_or(0, |parent| parent.depth + 1),
             parent,
             owner: owner_by_nesting(parent_symbol),
-            qualifiers: Vec::new(),
             is_definition,
+            ..Symbol::on_line(
+                tidy_name(tag.name.as_bytes()),
+                kind,
+                signature::one_line(lines.get(tag.line)),
+                tag.line,
+            )
         });
     }
     symbols

@@ -14,13 +14,20 @@ use super::literals;
 pub enum Dialect {
     C,
     CSharp,
+    Dart,
     Go,
+    /// Also near enough for Kotlin, Scala, Swift and JSON.
     Java,
     JavaScript,
+    Lua,
     Php,
+    /// Also near enough for Elixir, shell and Terraform.
     Python,
     Ruby,
     Rust,
+    /// What most languages agree on.
+    Unknown,
+    Zig,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -99,7 +106,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn comment_length(&self, rest: &[u8]) -> Option<usize> {
-        use Dialect::{Php, Python, Ruby, Rust};
+        use Dialect::{Lua, Php, Python, Ruby, Rust, Unknown};
         let through = |closer: &str| {
             let found = rest[2..].find(closer);
             found.map_or(rest.len(), |at| 2 + at + closer.len())
@@ -114,7 +121,20 @@ impl<'a> Lexer<'a> {
             (Ruby, [b'=', b'b', b'e', b'g', b'i', b'n', ..]) if self.is_at_line_start() => {
                 Some(through("\n=end"))
             }
-            (Python | Ruby, _) => None,
+            (Lua, [b'-', b'-', after @ ..]) => Some(
+                literals::long_bracket_length(after).map_or(line_length(rest), |length| 2 + length),
+            ),
+            (Lua | Python | Ruby, _) => None,
+            // These may be in a URL, a glob or a colour.
+            (Unknown, _) if !self.follows_space() => None,
+            (Unknown, [b'#', b' ' | b'#', ..] | [b'-', b'-', b' ', ..]) => Some(line_length(rest)),
+            (Unknown, [b'#', ..])
+                if self.is_at_line_start()
+                    && !rest[..line_length(rest)].trim_ascii_end().ends_with(b"{") =>
+            {
+                Some(line_length(rest))
+            }
+            (Unknown, [b'/', b'*', b'.' | b'/', ..]) => None,
             (_, [b'/', b'/', ..]) => Some(line_length(rest)),
             (Rust, [b'/', b'*', ..]) => Some(nested_comment_length(rest)),
             (_, [b'/', b'*', ..]) => Some(through("*/")),
@@ -123,9 +143,18 @@ impl<'a> Lexer<'a> {
     }
 
     fn literal_length(&mut self, rest: &'a [u8]) -> Option<usize> {
-        use Dialect::{JavaScript, Php, Ruby};
+        use Dialect::{JavaScript, Php, Ruby, Unknown, Zig};
         match (self.dialect, rest) {
             (_, [b'\n', ..]) => Some(literals::heredoc_length(rest, self.heredoc.take()?)),
+            (Zig, [b'\\', b'\\', ..]) => Some(line_length(rest)),
+            // Elsewhere, a backtick may be a quotation mark that nothing closes.
+            (Unknown, [b'`', ..]) => literals::one_line_length(rest).or_else(|| {
+                let is_value = matches!(
+                    self.previous?.text,
+                    b"=" | b"(" | b"," | b":" | b"{" | b"+" | b"return"
+                );
+                literals::string_length(Dialect::Go, rest).filter(|_| is_value)
+            }),
             // Outside a string, this is in a literal that was not recognised, or continues a line.
             (_, [b'\\', next, ..]) if next.is_ascii_punctuation() => Some(2),
             (JavaScript, [b'`', ..]) => Some(self.template_part(rest)),
@@ -177,6 +206,12 @@ impl<'a> Lexer<'a> {
             LexemeKind::Word => matches!(previous.text, b"return" | b"case" | b"when" | b"if"),
             LexemeKind::Literal | LexemeKind::Comment => false,
         })
+    }
+
+    fn follows_space(&self) -> bool {
+        self.text[..self.at]
+            .last()
+            .is_none_or(u8::is_ascii_whitespace)
     }
 
     fn is_at_line_start(&self) -> bool {

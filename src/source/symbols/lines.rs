@@ -6,6 +6,8 @@ use std::ops::{Range, RangeInclusive};
 use tree_sitter::{Node, Point};
 
 const TAB_WIDTH: usize = 8;
+/// Bounds the search for comments, which is made for each key of a line.
+const MAX_RUN_LINES: usize = 100;
 const MIN_GAP_BYTES: usize = 64;
 /// The parser searches its list of parts from the start for each token, so the list must be short.
 const MAX_GAPS: usize = 256;
@@ -70,6 +72,28 @@ impl<'a> LineTable<'a> {
 
     pub fn trimmed(&self, line: usize) -> &'a [u8] {
         self.get(line).trim_ascii()
+    }
+
+    /// The last line from `first` to `last` that is not blank, or else `first`.
+    pub fn last_filled(&self, first: usize, last: usize) -> usize {
+        let filled = (first..=last).rfind(|&line| !self.trimmed(line).is_empty());
+        filled.unwrap_or(first)
+    }
+
+    /// The first of the lines directly above `line` that each start with one of `starts`, or else `line`.
+    pub fn first_of_run_above(&self, line: usize, starts: &[&str]) -> usize {
+        let is_in_run = |&above: &usize| {
+            let text = self.get(above).trim_ascii_start();
+            starts
+                .iter()
+                .any(|start| text.starts_with(start.as_bytes()))
+        };
+        (1..line)
+            .rev()
+            .take(MAX_RUN_LINES)
+            .take_while(is_in_run)
+            .last()
+            .unwrap_or(line)
     }
 
     /// The width of the line's indentation, in columns.

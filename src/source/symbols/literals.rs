@@ -9,9 +9,10 @@ const MAX_RAW_DELIMITER: usize = 16;
 
 /// The length of the string or character literal that `text` starts with, if it starts with one.
 pub fn string_length(dialect: Dialect, text: &[u8]) -> Option<usize> {
-    use Dialect::{CSharp, Go, Java, Php, Python, Ruby, Rust};
+    use Dialect::{CSharp, Dart, Go, Java, Lua, Php, Python, Ruby, Rust, Unknown};
     match (dialect, text) {
-        (Java | Python, [b'"', b'"', b'"', ..]) | (Python, [b'\'', b'\'', b'\'', ..]) => {
+        (Dart | Java | Python | Unknown, [b'"', b'"', b'"', ..])
+        | (Dart | Python | Unknown, [b'\'', b'\'', b'\'', ..]) => {
             Some(multiline_length(text, &text[..3]))
         }
         (CSharp, [b'"', b'"', b'"', ..]) => {
@@ -24,6 +25,7 @@ pub fn string_length(dialect: Dialect, text: &[u8]) -> Option<usize> {
         (Rust, [b'"', ..]) | (Php | Ruby, [b'"' | b'\'' | b'`', ..]) => {
             Some(multiline_length(text, &text[..1]))
         }
+        (Lua, [b'[', ..]) => long_bracket_length(text),
         (Rust, [b'\'', after @ ..]) if is_lifetime(after) => None,
         (_, [b'"' | b'\'', ..]) => one_line_length(text),
         _ => None,
@@ -35,7 +37,7 @@ pub fn string_length(dialect: Dialect, text: &[u8]) -> Option<usize> {
 pub fn raw_string_length(dialect: Dialect, text: &[u8], prefix_length: usize) -> Option<usize> {
     let (prefix, after) = text.split_at(prefix_length);
     match (dialect, prefix) {
-        (Dialect::Rust, b"r" | b"br" | b"cr") => {
+        (Dialect::Rust | Dialect::Unknown, b"r" | b"br" | b"cr") => {
             let hashes = after.iter().take_while(|&&byte| byte == b'#').count();
             if after.get(hashes) != Some(&b'"') {
                 return None;
@@ -52,6 +54,14 @@ pub fn raw_string_length(dialect: Dialect, text: &[u8], prefix_length: usize) ->
         }
         _ => None,
     }
+}
+
+/// The length of Lua's `[==[…]==]`, if `text` starts with one.
+pub fn long_bracket_length(text: &[u8]) -> Option<usize> {
+    let inner = text.strip_prefix(b"[")?;
+    let level = inner.iter().take_while(|&&byte| byte == b'=').count();
+    let closer = [b"]", &inner[..level], b"]"].concat();
+    (inner.get(level) == Some(&b'[')).then(|| unescaped_length(text, level + 2, &closer))
 }
 
 /// The length of a literal that must close on its line, or `None` if it does not.

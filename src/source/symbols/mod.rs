@@ -3,7 +3,9 @@
 mod budget;
 mod collect;
 mod ctags;
+mod formats;
 mod indent_check;
+mod inferred;
 mod languages;
 mod lexer;
 mod lines;
@@ -26,11 +28,17 @@ use std::time::Duration;
 use crate::control::Control;
 use crate::error::Result;
 use budget::ParseBudget;
+#[expect(unused_imports, reason = "no reply uses it yet")]
+pub use inferred::INFERRED;
 
 /// How long `outline` may take for one file.
 pub const TIME_LIMIT: Duration = Duration::from_secs(5);
 /// No file is parsed faster than this, so a larger one is not begun.
 const MAX_BYTES_PER_MICROSECOND: u128 = 200;
+
+/// The most keys, sections, cells or inferred blocks in one file, and how deep they may nest.
+const MAX_SYMBOLS: usize = 100_000;
+const MAX_DEPTH: usize = 100;
 
 /// Lines are 1-based, inclusive, and counted by `\n` only.
 #[derive(Clone, Debug)]
@@ -129,12 +137,36 @@ impl Parsed {
 }
 
 impl Symbol {
+    /// A definition at the top of a file, that is all on one line.
+    fn on_line(
+        name: String,
+        kind: impl Into<Cow<'static, str>>,
+        signature: String,
+        line: usize,
+    ) -> Self {
+        Self {
+            name,
+            kind: kind.into(),
+            signature,
+            doc_line: line,
+            start_line: line,
+            name_line: line,
+            signature_end_line: line,
+            end_line: line,
+            depth: 0,
+            parent: None,
+            owner: None,
+            qualifiers: Vec::new(),
+            is_definition: true,
+        }
+    }
+
     /// Whether this symbol tells a reader more about a line than `outer`, which also holds it.
-    /// Variables do not, and neither do one-line closures, macros and aliases.
+    /// Variables do not, and neither do one-line closures, macros, aliases and keys.
     fn is_better_label_than(&self, outer: &Symbol) -> bool {
         let is_detail = is_callable(&outer.kind)
             || outer.start_line == outer.end_line
-            || matches!(&*self.kind, "macro" | "type");
+            || matches!(&*self.kind, "macro" | "type" | "key");
         let is_one_line = self.start_line == self.end_line;
         self.depth > outer.depth
             && !matches!(&*self.kind, "constant" | "variable")
@@ -166,24 +198,31 @@ pub fn outline_within(path: &Path, text: &[u8], time: Duration, control: &Contro
         return Outline::ParseError;
     }
     let budget = ParseBudget::within(time, control);
-    match languages::of(path) {
-        Some(language) => {
-            parse::outline(language, text, &budget).map_or(Outline::ParseError, Outline::Parsed)
-        }
-        None => ctags::outline(path, text, &budget),
-    }
+    let parsed = match (languages::of(path), formats::of(path)) {
+        (Some(language), _) => parse::outline(language, text, &budget),
+        (None, Some(format)) => (format.outline)(text, &budget),
+        (None, None) => return ctags::outline(path, text, &budget),
+    };
+    parsed.map_or(Outline::ParseError, Outline::Parsed)
 }
 
-/// Whether a built-in grammar covers the file.
+/// The blocks that the layout of `text` suggests, as symbols of the kind [`INFERRED`]. There are none
+/// if that takes longer than `time`.
+#[cfg_attr(not(test), expect(dead_code, reason = "no reply uses it yet"))]
+pub fn infer_blocks(text: &[u8], time: Duration, control: &Control) -> Parsed {
+    inferred::outline(text, &ParseBudget::within(time, control)).unwrap_or_default()
+}
+
+/// Whether a built-in parser covers the file.
 pub fn has_parser(path: &Path) -> bool {
-    languages::of(path).is_some()
+    languages::of(path).is_some() || formats::of(path).is_some()
 }
 
-/// The languages that have a built-in grammar.
+/// The languages that have a built-in parser.
 pub fn languages() -> Vec<&'static str> {
-    languages::ALL
-        .iter()
-        .map(|language| language.name)
+    let languages = languages::ALL.iter().map(|language| language.name);
+    languages
+        .chain(formats::ALL.iter().map(|format| format.name))
         .collect()
 }
 

@@ -8,6 +8,7 @@ use super::{Parsed, Symbol};
 impl Parsed {
     /// The symbol's whole chain, without modules and namespaces. A member is joined to its owner
     /// by `.`, and anything else that is nested by ` > `, as in `Suite.test_x > index`.
+    /// Keys make a dotted path.
     pub fn qualified_name(&self, symbol: &Symbol) -> String {
         let mut chain: Vec<&Symbol> = self
             .ancestors(symbol)
@@ -18,6 +19,16 @@ impl Parsed {
         let mut name = String::new();
         let mut outer_name = None;
         for link in chain {
+            if matches!(&*link.kind, "key" | "table" | "block") {
+                let words = link.qualifiers.iter().chain([&link.name]);
+                for word in words {
+                    if !name.is_empty() {
+                        name.push('.');
+                    }
+                    name.push_str(word);
+                }
+                continue;
+            }
             let is_inside_owner = link.owner.is_some() && link.owner.as_ref() == outer_name;
             if !is_inside_owner {
                 if outer_name.is_some() {

@@ -41,6 +41,17 @@ impl<'a> NodeContext<'a> {
         self.node.child_by_field_name(name)
     }
 
+    pub fn child(&self, kind: &str) -> Option<Node<'a>> {
+        child_of_kind(self.node, kind)
+    }
+
+    pub fn starts_with_any(&self, prefixes: &[&str]) -> bool {
+        let text = self.bytes(self.node);
+        prefixes
+            .iter()
+            .any(|prefix| text.starts_with(prefix.as_bytes()))
+    }
+
     /// The kind of the parent (1), the grandparent (2) and so on, or `""` above the root.
     pub fn ancestor_kind(&self, generation: usize) -> &'a str {
         self.ancestors
@@ -66,7 +77,8 @@ impl<'a> NodeContext<'a> {
     /// The name in a statement that puts the whole file in a package or a namespace.
     pub fn package_name(&self) -> Option<&'a [u8]> {
         let name = match self.kind {
-            "package_clause" | "package_declaration" => {
+            "package_clause" if self.field("name").is_some() => self.field("name"),
+            "package_clause" | "package_declaration" | "package_header" => {
                 let mut cursor = self.node.walk();
                 self.node.named_children(&mut cursor).last()
             }
@@ -105,6 +117,20 @@ impl<'a> NodeContext<'a> {
                 .renamed(unquoted)
                 .defined_if(false),
         )
+    }
+
+    /// A test such as `it("title", function () … end)`. The field `callee` must hold one of `names`.
+    pub fn test_call(&self, callee: &str, names: &[&str]) -> Option<Declaration> {
+        let callee = self.bytes(self.field(callee)?);
+        if !names.iter().any(|name| name.as_bytes() == callee) {
+            return None;
+        }
+        let arguments = self.field("arguments")?;
+        let (title, body) = (arguments.named_child(0)?, arguments.named_child(1)?);
+        if !body.kind().starts_with("function") {
+            return None;
+        }
+        Some(self.test(title)?.with_body(Some(body)))
     }
 
     pub fn symbol_named(&self, name: Node, kind: &'static str) -> Option<Declaration> {
@@ -155,6 +181,16 @@ impl Declaration {
         }
     }
 
+    /// Splits a name that is a path, such as `Shop.Order`, into the bare name and its qualifiers.
+    pub fn named_by_path(self) -> Self {
+        let mut qualifiers = path_segments(self.name.as_bytes());
+        Self {
+            name: qualifiers.pop().unwrap_or(self.name),
+            qualifiers,
+            ..self
+        }
+    }
+
     pub fn renamed(self, name: &[u8]) -> Self {
         Self {
             name: tidy_name(name),
@@ -187,6 +223,11 @@ pub fn child_of_kind<'a>(node: Node<'a>, kind: &str) -> Option<Node<'a>> {
 
 /// A name on one line and of bounded length.
 pub fn tidy_name(name: &[u8]) -> String {
+    let name = match name {
+        // Kotlin, Scala and Swift quote a name that has spaces or is a keyword.
+        [b'`', quoted @ .., b'`'] => quoted,
+        bare => bare,
+    };
     let name = String::from_utf8_lossy(&name[..name.len().min(MAX_NAME_BYTES)]);
     name.split_whitespace().collect::<Vec<_>>().join(" ")
 }

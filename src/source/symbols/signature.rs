@@ -83,7 +83,10 @@ fn without_decorators(node: Node, head: Range<usize>, text: &[u8], dialect: Dial
         let mut cursor = node.walk();
         'nodes: while cursor.node().start_byte() < limit(at, &kept) {
             let node = cursor.node();
-            if DECORATOR_KINDS.contains(&node.kind()) {
+            // Swift's decorators have the kind that Python gives to `a.b`.
+            let is_attribute =
+                node.kind() == "attribute" && text[node.byte_range()].starts_with(b"@");
+            if is_attribute || DECORATOR_KINDS.contains(&node.kind()) {
                 kept.extend_from_slice(&text[at..node.start_byte()]);
                 let after = &text[node.end_byte()..];
                 let spaces = after.iter().take_while(|&&byte| byte == b' ').count();
@@ -106,7 +109,7 @@ fn without_decorators(node: Node, head: Range<usize>, text: &[u8], dialect: Dial
 }
 
 fn without_comments(code: &[u8], dialect: Dialect) -> Vec<u8> {
-    if code.find_byteset("/#").is_none() {
+    if code.find_byteset("/#-").is_none() {
         return code.to_vec();
     }
     let mut kept = Vec::new();

@@ -68,7 +68,7 @@ fn without_blank_ends(range: LineRange, lines: &LineTable) -> Option<LineRange> 
 }
 
 /// Sorts ranges, joins those that overlap or touch, and keeps them within the file.
-fn merged(mut ranges: Vec<LineRange>, last_line: usize) -> Vec<LineRange> {
+pub fn merged(mut ranges: Vec<LineRange>, last_line: usize) -> Vec<LineRange> {
     ranges.sort_by_key(|range| *range.start());
     let mut merged: Vec<LineRange> = Vec::new();
     for range in ranges {

@@ -2,13 +2,22 @@
 
 mod c;
 mod csharp;
+mod dart;
+mod elixir;
 mod go;
 mod java;
 mod javascript;
+mod kotlin;
+mod lua;
 mod php;
 mod python;
 mod ruby;
 mod rust;
+mod scala;
+mod shell;
+mod swift;
+mod terraform;
+mod zig;
 
 use std::path::Path;
 use std::sync::OnceLock;
@@ -19,6 +28,9 @@ use super::lexer::Dialect;
 use super::node_context::{Declaration, NodeContext, child_of_kind};
 use super::prepare::TextPass;
 use super::prepare::blocks::{HintContext, SymbolHint};
+
+pub use javascript::{TSX, TYPESCRIPT};
+pub use python::PYTHON;
 
 pub struct LanguageSpec {
     pub name: &'static str,
@@ -36,6 +48,8 @@ pub struct LanguageSpec {
     /// Inside a function, every symbol has one of these in its text, so the walk skips nodes that
     /// have none. If the list is empty, it skips nothing.
     pub local_markers: &'static [&'static str],
+    /// How the attributes start that document the declaration below them, as comments do.
+    pub doc_attributes: &'static [&'static str],
     pub embedded: Option<FindEmbedded>,
 }
 
@@ -60,6 +74,7 @@ impl LanguageSpec {
             symbol_hint: None,
             passes: &[],
             local_markers: &[],
+            doc_attributes: &[],
             embedded: None,
         }
     }
@@ -77,7 +92,7 @@ impl LanguageSpec {
     }
 }
 
-pub static ALL: [LanguageSpec; 12] = [
+pub static ALL: [LanguageSpec; 21] = [
     javascript::TYPESCRIPT,
     javascript::TSX,
     javascript::JAVASCRIPT,
@@ -90,15 +105,27 @@ pub static ALL: [LanguageSpec; 12] = [
     csharp::CSHARP,
     ruby::RUBY,
     php::PHP,
+    kotlin::KOTLIN,
+    swift::SWIFT,
+    scala::SCALA,
+    dart::DART,
+    elixir::ELIXIR,
+    lua::LUA,
+    zig::ZIG,
+    shell::SHELL,
+    terraform::TERRAFORM,
 ];
 
 pub fn of(path: &Path) -> Option<&'static LanguageSpec> {
-    let name = path.file_name()?.to_string_lossy();
-    let suffix = &name[name.rfind('.').unwrap_or(0)..];
-    ALL.iter().find(|language| {
-        language
-            .files
-            .iter()
-            .any(|file| file.eq_ignore_ascii_case(suffix))
-    })
+    ALL.iter()
+        .find(|language| is_named_as(path, language.files))
+}
+
+/// Whether `files` has the path's extension, or its whole name if it has no extension.
+pub fn is_named_as(path: &Path, files: &[&str]) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    let suffix = &name[memchr::memrchr(b'.', name).unwrap_or(0)..];
+    files
+        .iter()
+        .any(|file| file.as_bytes().eq_ignore_ascii_case(suffix))
 }

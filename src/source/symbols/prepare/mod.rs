@@ -10,6 +10,7 @@ pub mod import_types;
 pub mod nesting;
 pub mod python_bodies;
 pub mod scanner_state;
+pub mod shell;
 
 use std::borrow::Cow;
 use std::ops::Range;

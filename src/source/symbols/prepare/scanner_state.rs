@@ -1,5 +1,5 @@
 //! Keeps the scanners of Python and Ruby within the 1 KiB in which they must save their state.
-//! Beyond that, tree-sitter aborts the process.
+//! Beyond that, tree-sitter aborts the process. Also keeps Kotlin's from a loop that never ends.
 
 use std::collections::HashSet;
 
@@ -69,6 +69,18 @@ pub fn guard_ruby(prepared: &mut PreparedText, _: &ParseBudget) -> Option<()> {
     }
     for offset in masked {
         prepared.mask(offset..offset + 1);
+    }
+    Some(())
+}
+
+/// Masks each `@` on a last line that has no line break. The scanner skips an annotation up to the
+/// next white space or line break, and does not stop at the end of the file.
+pub fn guard_kotlin(prepared: &mut PreparedText, _: &ParseBudget) -> Option<()> {
+    let last_line = memchr::memrchr(b'\n', &prepared.text).map_or(0, |newline| newline + 1);
+    for offset in last_line..prepared.text.len() {
+        if prepared.text[offset] == b'@' {
+            prepared.mask(offset..offset + 1);
+        }
     }
     Some(())
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use std::{env, fs};
 
 use super::super::budget::ParseBudget;
 use super::super::ctags::{self, CtagsTag};
@@ -53,15 +52,15 @@ fn as_ctags_knows_it(path: &Path) -> PathBuf {
     }
 }
 
-fn compare(path: &Path, language: &str, counts: &mut AgreementCounts) {
-    let (text, control) = (fs::read(path).unwrap(), Control::default());
+fn compare(path: &Path, text: &[u8], language: &str, counts: &mut AgreementCounts) {
+    let control = Control::default();
     let started = Instant::now();
-    let Outline::Parsed(parsed) = outline(path, &text, &control).unwrap() else {
+    let Outline::Parsed(parsed) = outline(path, text, &control).unwrap() else {
         return println!("{}: not parsed", path.display());
     };
     counts.time += started.elapsed();
     counts.files += 1;
-    counts.lines += bytecount::count(&text, b'\n');
+    counts.lines += bytecount::count(text, b'\n');
     let report = |line: usize, what: &str| println!("{}:{line}: {language} {what}", path.display());
     if let Some(lines) = parsed.errors.first() {
         counts.files_with_errors += 1;
@@ -70,7 +69,7 @@ fn compare(path: &Path, language: &str, counts: &mut AgreementCounts) {
     let budget = ParseBudget::new(&control);
     let tags = ctags::installed(&budget)
         .unwrap()
-        .tags(&as_ctags_knows_it(path), &text, &budget)
+        .tags(&as_ctags_knows_it(path), text, &budget)
         .unwrap_or_default();
     let is_named = |tag: &&CtagsTag| {
         !tag.name.starts_with("__anon") && !tag.name.to_lowercase().starts_with("anonymous")
@@ -116,13 +115,14 @@ fn compare(path: &Path, language: &str, counts: &mut AgreementCounts) {
 #[ignore = "needs SYMBOL_SAMPLE, a file that lists source files"]
 fn agreement_with_ctags() {
     let mut by_language = BTreeMap::<_, AgreementCounts>::new();
-    for path in fs::read_to_string(env::var("SYMBOL_SAMPLE").unwrap())
-        .unwrap()
-        .lines()
-        .map(Path::new)
-    {
-        let language = languages::of(path).unwrap().name;
-        compare(path, language, by_language.entry(language).or_default());
+    for (path, text) in super::sample() {
+        let language = languages::of(&path).unwrap().name;
+        compare(
+            &path,
+            &text,
+            language,
+            by_language.entry(language).or_default(),
+        );
     }
     by_language
         .iter()

@@ -17,9 +17,13 @@ fn reports_the_installed_version() {
 
 #[test]
 fn a_file_name_is_never_an_option_or_a_command() {
-    for name in ["--version.md", "$(exit 1); a b.md", "no/such/folder/ü.md"] {
+    for name in [
+        "--version.proto",
+        "$(exit 1); a b.proto",
+        "no/such/folder/ü.proto",
+    ] {
         assert_eq!(
-            parse(name, b"# Title\n\nText\n").symbols[0].name,
+            parse(name, b"message Title {\n}\n").symbols[0].name,
             "Title",
             "{name}"
         );

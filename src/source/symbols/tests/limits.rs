@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use super::super::{Outline, outline};
+use super::super::{Outline, Parsed, outline};
 use super::{SOUND, fixture, parse};
 use crate::control::Control;
 use crate::error::Code;
@@ -20,8 +20,11 @@ const C_TOKENS: &str = "{|}|(|)|()|;|<|>|[|=|:|::|,|*|~|\n|\n\n|\\\n|\"|/*|a|int
 const DELIMITERS: &str = r#"" ' ` """ \'\'\' r# @" R"( ${ / /* */ // # \ <<A <<<A A =begin <?php ?> { } ( ) [ ] < > : = @ é def class import( <<<<<<< >>>>>>>"#;
 
 fn assert_in_order(name: &str, text: &[u8]) {
+    assert_well_formed(&parse(name, text), text);
+}
+
+pub fn assert_well_formed(parsed: &Parsed, text: &[u8]) {
     let line_count = text.split(|&byte| byte == b'\n').count();
-    let parsed = parse(name, text);
     let mut first_allowed = 1;
     for lines in parsed.unparsed_lines() {
         assert!(
@@ -268,7 +271,7 @@ fn a_long_run_of_comments_parses_and_is_still_documentation() {
 fn an_aborted_call_fails() {
     let control = Control::default();
     control.fail(Code::Aborted.because("stop"));
-    for name in ["a.rs", "a.c", "a.md"] {
+    for name in ["a.rs", "a.c", "a.md", "a.proto"] {
         assert_eq!(
             outline(Path::new(name), b"text", &control)
                 .unwrap_err()

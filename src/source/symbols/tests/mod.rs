@@ -1,5 +1,7 @@
 mod agreement;
 mod ctags;
+mod damaged;
+mod inferred;
 mod limits;
 mod masking;
 mod names;
@@ -18,6 +20,16 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("src/source/symbols/fixtures")
         .join(name)
+}
+
+/// The files that `SYMBOL_SAMPLE` lists, with their text.
+fn sample() -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
+    let list = fs::read_to_string(std::env::var("SYMBOL_SAMPLE").unwrap()).unwrap();
+    let paths: Vec<_> = list.lines().map(PathBuf::from).collect();
+    paths.into_iter().map(|path| {
+        let text = fs::read(&path).unwrap();
+        (path, text)
+    })
 }
 
 fn parse(name: &str, text: &[u8]) -> Parsed {
@@ -86,7 +98,7 @@ fn check(name: &str) {
     );
 }
 
-const SOUND: [&str; 12] = [
+const SOUND: [&str; 21] = [
     "service.ts",
     "view.tsx",
     "queue.js",
@@ -99,11 +111,30 @@ const SOUND: [&str; 12] = [
     "Account.cs",
     "order.rb",
     "page.php",
+    "Cart.kt",
+    "Cart.swift",
+    "Cart.scala",
+    "cart.dart",
+    "cart.ex",
+    "cart.lua",
+    "cart.zig",
+    "deploy.sh",
+    "main.tf",
+];
+const DOCUMENTS: [&str; 8] = [
+    "Cart.vue",
+    "Cart.svelte",
+    "Cart.astro",
+    "guide.md",
+    "ci.yml",
+    "project.toml",
+    "settings.json",
+    "sales.ipynb",
 ];
 
 #[test]
 fn every_language_gives_its_symbols() {
-    SOUND.into_iter().for_each(check);
+    SOUND.into_iter().chain(DOCUMENTS).for_each(check);
 }
 
 #[test]
@@ -121,7 +152,7 @@ fn a_syntax_error_costs_only_the_symbols_that_it_puts_in_doubt() {
 
 #[test]
 fn other_languages_go_to_ctags() {
-    check("guide.md");
+    check("cart.proto");
 }
 
 #[test]

@@ -1,0 +1,79 @@
+//! What a block's first line suggests that the block is, in a language that is not known.
+
+use super::super::lexer::{Dialect, Lexeme, LexemeKind, Lexer};
+
+/// A header's first lexemes are enough to tell.
+const MAX_LEXEMES: usize = 64;
+const STATEMENT_WORDS: &str = "if else elif elsif unless for foreach while until do loop switch \
+    match case when try catch finally with using lock synchronized return throw await defer go";
+const FUNCTION_WORDS: &str =
+    "def defp defmacro defn defun fn fun func function proc procedure sub subroutine macro_rules";
+const TYPE_WORDS: &str = "class struct union enum interface trait impl object record protocol \
+    extension namespace module defmodule mod package contract service message extern";
+const TEST_WORDS: &str = "describe context it test";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum HeaderKind {
+    /// It has a keyword, or binds a closure to a name. It is a function wherever it stands.
+    Function,
+    /// A name and parentheses: a function among declarations, but a call inside a function.
+    FunctionOrCall,
+    /// A type or a module.
+    Container,
+    Other,
+}
+
+pub fn classify(code: &[u8]) -> HeaderKind {
+    let lexemes: Vec<Lexeme> = Lexer::for_code(code, Dialect::Unknown)
+        .take(MAX_LEXEMES)
+        .collect();
+    let text = |index: usize| lexemes.get(index).map_or(&b""[..], |lexeme| lexeme.text);
+    let is_any = |index, words: &str| words.split(' ').any(|word| word.as_bytes() == text(index));
+    let is_kind = |index: usize, kind| lexemes.get(index).is_some_and(|lexeme| lexeme.kind == kind);
+    if is_any(0, STATEMENT_WORDS) || text(0) == b"<" {
+        return HeaderKind::Other;
+    }
+    let is_titled = is_kind(1, LexemeKind::Literal) || is_kind(2, LexemeKind::Literal);
+    if is_any(0, TEST_WORDS) && is_titled {
+        return HeaderKind::Function;
+    }
+    // Only Rust's `pub(crate)` puts parentheses before a keyword.
+    let start = if (text(0), text(1)) == (b"pub", b"(") {
+        4
+    } else {
+        0
+    };
+    for index in start..lexemes.len() {
+        let next = index + 1;
+        match text(index) {
+            b"=" | b":" if is_closure(&lexemes[next..]) => return HeaderKind::Function,
+            // The parameters of a closure may be on the lines below.
+            b"=" if matches!(code, [.., b'(' | b'<'] | [.., b'(' | b'<', b'{']) => {
+                return HeaderKind::FunctionOrCall;
+            }
+            b"=" => return HeaderKind::Other,
+            b"(" if index > 0 => return HeaderKind::FunctionOrCall,
+            _ if index > 0 && text(index - 1) == b"." => {}
+            _ if is_any(index, FUNCTION_WORDS) && is_kind(next, LexemeKind::Word) => {
+                return HeaderKind::Function;
+            }
+            // C's `struct file *open(…)` only returns the type.
+            b"struct" | b"enum" | b"union" if code.contains(&b'(') => {}
+            _ if is_any(index, TYPE_WORDS) && !matches!(text(next), b":" | b"." | b"=" | b"(") => {
+                return HeaderKind::Container;
+            }
+            _ => {}
+        }
+    }
+    HeaderKind::Other
+}
+
+/// Whether a value starts as `function (`, `async (a) => {` or `func(` does.
+fn is_closure(value: &[Lexeme]) -> bool {
+    let words: Vec<&[u8]> = value.iter().map(|lexeme| lexeme.text).collect();
+    match words.strip_prefix(&[&b"async"[..]]).unwrap_or(&words) {
+        [b"function" | b"func", ..] | [_, b"=", b">", ..] => true,
+        [b"(", rest @ ..] => rest.windows(2).any(|pair| pair == [b"=", b">"]),
+        _ => false,
+    }
+}
