@@ -198,6 +198,16 @@ describe("configuration", () => {
     }
   });
 
+  test("a .git that leads to no repository does not stop the rules, until it does", async () => {
+    const strays = { "copied/.git": "gitdir: ../gone", "empty/.git/": "" };
+    const cwd = repository({ ".gitignore": ".env", ...strays, ...all("copied/.env", "copied/a", "empty/.env") });
+    await warm({ cwd, cache: "watch" });
+    assert.equal(git(cwd, "ls-files", "--others", "--exclude-standard"), ".gitignore\ncopied/a\n");
+    assert.deepEqual(await found(cwd), ["copied/a"]);
+    git(cwd, "init", "empty");
+    assert.deepEqual(await found(cwd), ["copied/a", "empty/.env"]);
+  });
+
   test("braces are plain in .gitignore, and alternatives in .ignore", async () => {
     const files = all("a.js", "a.{js,ts}");
     assert.deepEqual(await found(tree({ ...files, ".gitignore": "*.{js,ts}" })), ["a.js"]);

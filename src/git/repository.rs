@@ -10,6 +10,8 @@ use crate::platform::SmallFile;
 
 #[derive(Clone, Hash)]
 pub struct Repository {
+    /// Without a `HEAD`, git takes the directory for an ordinary one.
+    pub has_head: bool,
     pub index: IndexFile,
     /// `info/exclude`.
     pub own_excludes: PathBuf,
@@ -34,6 +36,7 @@ impl Repository {
             None => user_file("ignore"),
         };
         Self {
+            has_head: directories.own.join("HEAD").symlink_metadata().is_ok(),
             index: IndexFile {
                 path: directories.own.join("index"),
                 hash_bytes: config.hash_bytes,

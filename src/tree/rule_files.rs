@@ -94,6 +94,13 @@ impl RuleFiles {
         files.with_digest()
     }
 
+    /// A copy that is of an ordinary directory.
+    pub fn without_repository(&self) -> Self {
+        let mut files = Self::default();
+        files.texts[..=FIRST_GIT_SOURCE].clone_from_slice(&self.texts[..=FIRST_GIT_SOURCE]);
+        files.with_digest()
+    }
+
     fn with_digest(mut self) -> Self {
         if !self.is_empty() {
             let mut hasher = Xxh3Default::new();

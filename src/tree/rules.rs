@@ -11,7 +11,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::rule_files::{FIRST_GIT_SOURCE, RuleFiles, SOURCES};
-use crate::git::{IgnorePatterns, IndexFile, Spelling};
+use crate::git::{IgnorePatterns, Repository, Spelling};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
@@ -74,10 +74,10 @@ impl Rules {
         std::iter::successors(Some(self), |level| level.parent.as_deref())
     }
 
-    /// The index of the nearest repository, and where its paths start in a real path.
-    pub fn index(&self) -> Option<(&IndexFile, usize)> {
+    /// The nearest repository, and where its paths start in a real path.
+    pub fn repository(&self) -> Option<(&Repository, usize)> {
         self.levels()
-            .find_map(|level| Some((&level.files.repository.as_ref()?.index, level.base)))
+            .find_map(|level| Some((level.files.repository.as_ref()?, level.base)))
     }
 
     /// The matchers in force, strongest first. As in ripgrep, any `.ignore` beats any `.gitignore`,
@@ -97,7 +97,9 @@ impl Rules {
                 }
             }
         }
-        let spelling = self.index().map(|(index, _)| index.spelling);
+        let spelling = self
+            .repository()
+            .map(|(repository, _)| repository.index.spelling);
         Ok(RuleMatcher {
             files,
             spelling: spelling.unwrap_or_default(),

@@ -35,7 +35,10 @@ impl RootWaivers {
         for directory in root.ancestors() {
             waive_for(directory, &mut rules, &mut waivers.of_root)?;
         }
-        if rules.index().is_none_or(|(_, top)| top != base_of(root)) {
+        if rules
+            .repository()
+            .is_none_or(|(_, top)| top != base_of(root))
+        {
             waive_for(&root.join(ANY_NAME), &mut rules, &mut waivers.of_contents)?;
         }
         Ok(waivers)

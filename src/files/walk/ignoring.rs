@@ -106,12 +106,18 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
-    fn push_rules(&self, at: &mut PendingDir<'a>, directory: &Path, files: Arc<RuleFiles>) {
+    fn push_rules(&self, at: &mut PendingDir<'a>, directory: &Path, mut files: Arc<RuleFiles>) {
         for (path, error) in &files.problems {
             self.report_unread(path, error, &at.path);
         }
-        if files.repository.is_some() {
-            at.standing = Standing::Included;
+        if let Some(own) = &files.repository {
+            let outer = at.rules.as_ref().and_then(|rules| rules.repository());
+            // A stray `.git`, such as that of a copied submodule, does not stop a real repository's rules.
+            if !own.has_head && outer.is_some_and(|(outer, _)| outer.has_head) {
+                files = Arc::new(files.without_repository());
+            } else {
+                at.standing = Standing::Included;
+            }
         }
         at.rules = Rules::push(at.rules.take(), directory, files);
     }
@@ -230,14 +236,14 @@ impl EntryJudge<'_, '_> {
 
     fn is_tracked(&mut self, index: usize) -> bool {
         let OpenDir { at, state, .. } = self.directory;
-        let Some((file, top)) = at.rules.as_ref().and_then(|rules| rules.index()) else {
+        let Some((repository, top)) = at.rules.as_ref().and_then(|rules| rules.repository()) else {
             return false;
         };
         let lookup = self.lookup.get_or_insert_with(|| {
             let real = at.path.real().join("");
             let path = real.as_os_str().as_encoded_bytes()[top..].to_vec();
             IndexLookup {
-                tracked: self.walk.tracked_paths(file, &at.path),
+                tracked: self.walk.tracked_paths(&repository.index, &at.path),
                 directory_len: path.len(),
                 path,
             }
