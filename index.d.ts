@@ -46,8 +46,14 @@ export interface CursorOptions {
   path?: string
   /** The same for up to 20 paths. */
   paths?: Array<string>
+  /** These three choose among the search's files, as they do in `search`. */
+  glob?: string | string[]
+  exclude?: string | string[]
+  type?: string | string[]
   limit?: number
   context?: number
+  before?: number
+  after?: number
   raw?: boolean
   /** If given, it must be the pattern that the cursor came from. */
   pattern?: string
@@ -56,7 +62,8 @@ export interface CursorOptions {
 }
 
 export interface Definition {
-  index: number
+  /** Absent if its line is no match, as when the search was for a qualified name. */
+  index?: number
   path: string
   symbol: SymbolRange
 }
@@ -117,6 +124,8 @@ export interface Inspection {
   range?: ReturnedRange
   /** The file's symbols, for `{path}` alone. */
   outline?: Array<SymbolRange>
+  /** For an outline: the lines that did not parse, where symbols may be missing. */
+  unparsed?: Array<LineRange>
   /** The arguments that fetch a deferred entry, or the rest of a cut one. */
   retry?: InspectOptions
   error?: string
@@ -124,12 +133,14 @@ export interface Inspection {
 
 export type InspectionStatus = 'returned' | 'deferred' | 'error'
 
-/** One form a call: `{path, line}`, `{path}`, `{targets}`, `{cursor, matchIndex}` or `{cursor, matchIndices}`. */
+/** One form a call: `{path, line}`, `{path}`, `{targets}`, `{symbol}`, `{cursor, matchIndex}` or `{cursor, matchIndices}`. */
 export interface InspectOptions {
-  /** Without `line`, gives the file's outline. */
+  /** The definitions of these names, such as `resize`, `HashMap.resize` or `Stack::push`. */
+  symbol?: string | string[]
+  /** Without `line`, gives the file's outline. With `symbol`, it says where to look. */
   path?: string
   line?: number
-  /** Up to five. */
+  /** Up to five. With `assist`, later ones are named in the reply. */
   targets?: Array<Target>
   cursor?: string
   matchIndex?: number
@@ -141,8 +152,11 @@ export interface InspectOptions {
   extraRoots?: Array<string>
   /** Where the user sets `extraRoots` in the calling program. A refusal quotes it. */
   extraRootsHint?: string
-  /** Repair paths, and suggest existing ones for a missing one. */
+  /** Take places such as `a.ts:12`, stack frames and directories, repair paths, and name symbols in full. */
   assist?: boolean
+  /** For `symbol` and directories, as in `search`. */
+  cache?: CacheMode
+  cacheMaxBytes?: number
   timeoutMs?: number
   graceMs?: number
   /** The caller's own lines for the model, added to the text within its size limit. */
@@ -151,9 +165,14 @@ export interface InspectOptions {
 
 export interface InspectResult {
   text: string
-  /** False when any entry was deferred or failed. */
+  /** False when any entry was deferred or failed, or is an outline with lines that did not parse. */
   complete: boolean
   inspections: Array<Inspection>
+}
+
+export interface LineRange {
+  startLine: number
+  endLine: number
 }
 
 export interface Match {
@@ -177,6 +196,9 @@ export interface Occurrence {
   start: number
   end: number
 }
+
+/** `best` puts the likeliest files first. `count` lists matches by path, and summarises files by count. */
+export type Order = 'best' | 'count'
 
 export interface Page {
   /** Ready to hand to a model. Empty with `raw`. */
@@ -274,6 +296,12 @@ export interface SearchOptions {
   encoding?: string
   /** Lines before and after each match, 0 to 20. */
   context?: number
+  /** Lines before each match, 0 to 200. It wins over `context`. */
+  before?: number
+  /** Lines after each match, 0 to 200. It wins over `context`. */
+  after?: number
+  /** Default: `best` with `assist`, unless `raw` is set, and otherwise `count`. */
+  order?: Order
   /** Matches on a page, 1 to `maxLimit`. Default: as many as fit. */
   limit?: number
   /** The ceiling of `limit`. Default: 100. */
@@ -285,7 +313,7 @@ export interface SearchOptions {
   raw?: boolean
   /** Stop once this many lines match. Totals become lower bounds. */
   stopAfter?: number
-  /** Repair the request, explain an empty result, and add enclosing symbols and definitions. */
+  /** Repair the request, explain an empty result, rank, and add symbols, definitions and likely code. */
   assist?: boolean
   cache?: CacheMode
   /** Default: 256 MiB. */
@@ -335,10 +363,14 @@ export interface Stats {
 }
 
 /** Whether a symbol was proven and, if not, why. */
-export type Structure = 'found' | 'linesAsked' | 'noProvider' | 'noEnclosingSymbol' | 'parseError' | 'fileTooLarge' | 'sourceUnavailable' | 'sourceChanged'
+export type Structure = 'found' | 'linesAsked' | 'directory' | 'notFound' | 'noProvider' | 'noEnclosingSymbol' | 'parseError' | 'fileTooLarge' | 'sourceUnavailable' | 'sourceChanged'
 
 export interface SymbolRange {
   name: string
+  /** With `assist`: the name with its owner and what it is nested in, such as `Suite.test_x > index`. */
+  qualifiedName?: string
+  /** With `assist`: the head of its declaration, on one line. */
+  signature?: string
   kind: string
   startLine: number
   endLine: number
@@ -346,7 +378,8 @@ export interface SymbolRange {
 
 export interface Target {
   path: string
-  line: number
+  /** Without it, the file's outline. */
+  line?: number
   /** Gives exactly the lines from `line` to this one, instead of the symbol around `line`. */
   endLine?: number
 }

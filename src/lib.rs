@@ -15,6 +15,7 @@ mod matches;
 mod notebook;
 mod pattern;
 mod platform;
+mod rank;
 mod report;
 mod request;
 mod scan;

@@ -42,11 +42,11 @@ export class Engine {
    * @returns {Promise<Page>}
    */
   async search(options, invocation) {
-    const { noIgnore, cache, cacheMaxBytes, rawOutputMaxBytes, grepMaxLineBytes } = this.settings;
+    const { noIgnore, order, cache, cacheMaxBytes, rawOutputMaxBytes, grepMaxLineBytes } = this.settings;
     const caps = { cache, cacheMaxBytes, maxKeptBytes: rawOutputMaxBytes, maxLineBytes: grepMaxLineBytes };
     const meter = this.#host.meter?.();
     const { baseline, ...page } = await this.#library.search(
-      { noIgnore, ...options, ...caps, ...this.#scope(options, invocation), baseline: meter !== undefined },
+      { noIgnore, order, ...options, ...caps, ...this.#scope(options, invocation), baseline: meter !== undefined },
       invocation.signal,
       invocation.onProgress,
     );
@@ -70,7 +70,11 @@ export class Engine {
    * @param {Invocation} invocation
    */
   inspect(options, invocation) {
-    return this.#library.inspect({ ...options, ...this.#scope(options, invocation) }, invocation.signal);
+    const { cache, cacheMaxBytes } = this.settings;
+    return this.#library.inspect(
+      { ...options, cache, cacheMaxBytes, ...this.#scope(options, invocation) },
+      invocation.signal,
+    );
   }
 
   /**

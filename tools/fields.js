@@ -23,16 +23,18 @@ const modes = oneOf(["auto", "summary", "matches", "inspect"], {
   count: "summary",
 });
 
+const oneSide = { combine: Math.max, range: { least: 0, most: 200 } };
+
 export const FIELDS = {
   pattern: field(text, ["search", "cursor"], { aliases: ["query"], neutral: "" }),
   path: field(text, ["search", "cursor", "inspect"], { aliases: ["file", "file_path", "dir", "directory"] }),
   paths: field(texts, ["search", "cursor"], { label: String }),
-  glob: field(texts, ["search"], { aliases: ["include", "globs", "-g"], label: String }),
-  exclude: field(texts, ["search"], { label: (glob) => `!${glob}` }),
-  type: field(texts, ["search"], { aliases: ["types", "-t"], label: (name) => `type:${name}` }),
+  glob: field(texts, ["search", "cursor"], { aliases: ["include", "globs", "-g"], label: String }),
+  exclude: field(texts, ["search", "cursor"], { label: (glob) => `!${glob}` }),
+  type: field(texts, ["search", "cursor"], { aliases: ["types", "-t"], label: (name) => `type:${name}` }),
   literal: field(flag, ["search"], { aliases: ["fixedStrings", "-F"], label: () => "literal" }),
-  word: field(flag, ["search"], { aliases: ["-w"], inSchema: false, label: () => "word" }),
-  multiline: field(flag, ["search"], { aliases: ["-U"], inSchema: false, label: () => "multiline" }),
+  word: field(flag, ["search"], { aliases: ["-w"], label: () => "word" }),
+  multiline: field(flag, ["search"], { aliases: ["-U"], label: () => "multiline" }),
   ignoreCase: field(flag, ["search"], {
     aliases: ["caseInsensitive", "-i"],
     opposites: ["caseSensitive"],
@@ -40,11 +42,15 @@ export const FIELDS = {
   }),
   hidden: field(flag, ["search"]),
   noIgnore: field(flag, ["search"], { label: () => "noIgnore" }),
+  encoding: field(text, ["search", "inspect"], { inSchema: false, label: String }),
   context: field(number, ["search", "cursor"], {
-    aliases: ["-A", "-B", "-C", "afterContext", "beforeContext", "contextLines"],
+    aliases: ["-C", "contextLines"],
     combine: Math.max,
     range: { least: 0, most: 20 },
   }),
+  before: field(number, ["search", "cursor"], { aliases: ["-B", "beforeContext"], ...oneSide }),
+  after: field(number, ["search", "cursor"], { aliases: ["-A", "afterContext"], ...oneSide }),
+  order: field(oneOf(["best", "count"]), ["search"], { inSchema: false }),
   limit: field(number, ["search", "cursor"], {
     aliases: ["head_limit", "maxMatches", "maxResults"],
     neutral: 0,
@@ -56,6 +62,7 @@ export const FIELDS = {
   matchIndex: field(number, ["inspect"]),
   matchIndices: field(numbers, ["inspect"]),
   targets: field(targets, ["inspect"]),
+  symbol: field(texts, ["inspect"], { aliases: ["symbols"], inSchema: false }),
 };
 
 /** Flags of other tools that, when on, ask for what a content search always does. */

@@ -55,8 +55,7 @@ function withoutFiller(call) {
  * @returns {Route}
  */
 function inspection(sent) {
-  /** @type {Call} */
-  const call = sent.paths?.length === 1 && !sent.path ? { ...omit(sent, ["paths"]), path: sent.paths[0] } : sent;
+  const call = withoutPaths(sent);
   const options = pick(call, INSPECT_FIELDS);
   if (!call.cursor && (call.matchIndex !== undefined || call.matchIndices)) {
     const numbers = pick(call, ["matchIndex", "matchIndices"]);
@@ -67,10 +66,24 @@ function inspection(sent) {
   if (pages || (searches && call.mode !== "inspect")) {
     return { to: "listOrInspect", listing: omit(call, TARGET_FIELDS), inspection: options };
   }
-  if (searches && Object.keys(options).length === 0) {
-    throw ambiguous("To inspect a match, search first and then send its cursor and number.", omit(call, ["mode"]));
+  if (searches && !TARGET_FIELDS.some((field) => field in call)) {
+    const unused = Object.keys(omit(call, [...INSPECT_FIELDS, "mode", "pattern"]));
+    return { to: "inspect", options: { ...options, symbol: call.pattern }, unused };
   }
   // A pattern beside a cursor only repeats that cursor's search.
   const understood = searches ? ["mode"] : ["mode", "pattern"];
   return { to: "inspect", options, unused: Object.keys(omit(call, [...INSPECT_FIELDS, ...understood])) };
+}
+
+/**
+ * An inspection takes one path, or targets.
+ * @param {Call} call
+ * @returns {Call}
+ */
+function withoutPaths(call) {
+  const { paths, ...rest } = call;
+  if (!paths || call.path) return call;
+  if (paths.length === 1) return { ...rest, path: paths[0] };
+  const hasOtherSubject = call.pattern || call.cursor || TARGET_FIELDS.some((field) => field in call);
+  return hasOtherSubject ? call : { ...rest, targets: paths.map((path) => ({ path })) };
 }

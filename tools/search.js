@@ -3,7 +3,7 @@
 /** @import { Call } from "./fields.js" */
 /** @import { Invocation, Reply, Tool } from "./tool.js" */
 import { budgetFor, budgetNotes } from "./budget.js";
-import { ambiguous, codeOf } from "./errors.js";
+import { ambiguous } from "./errors.js";
 import { ALL_FIELDS, FIELDS, IMPLIED_FLAGS } from "./fields.js";
 import { arrayOf, boolean, enumOf, number, objectOf, string } from "./json-schema.js";
 import { omit } from "./objects.js";
@@ -33,11 +33,12 @@ const outputSchema = objectOf(
 
 /** @param {string} casing */
 const describe = (casing) =>
-  `Search file contents by regex (${casing}). Ignored files are left out unless noIgnore. ` +
-  "Gives every match if few, else exact totals by file and a cursor. " +
-  "Send cursor alone for more, with path(s) for those files, " +
-  "or with matchIndex/matchIndices (the {#N}, up to 5) to read the enclosing function or class. " +
-  "path+line or targets reads the same without a search; mode inspect with only path outlines a file.";
+  `Search file contents by regex (${casing}), best first: each match names its function, and likely bodies are included. ` +
+  "Ignored files are left out unless noIgnore. " +
+  "Broad results give exact totals and a cursor: send it alone for more, with path or glob for those files, " +
+  "or with matchIndices (the {#N}) for their functions. " +
+  'mode inspect reads without a search: pattern "Class.method" gives its definition, ' +
+  "path:line or targets the enclosing function, a file its outline, a directory its tree.";
 
 /**
  * The full tool. Under the name `grep` it has the defaults that models expect of that name.
@@ -106,19 +107,9 @@ async function dispatch(searcher, call, invocation) {
  * @param {Invocation} invocation
  */
 async function answerPathAlone(engine, path, call, invocation) {
-  /** @type {Call[]} */
-  const corrected = [{ pattern: "…", ...call }];
-  try {
-    const result = await engine.inspect({ path }, invocation);
-    if (result.inspections[0]?.line !== undefined) return inspectReply(result);
-    corrected.push({ mode: "inspect", path });
-  } catch (error) {
-    const targets = FIELDS.targets.shape.read(path);
-    if (targets) return inspectReply(await engine.inspect({ targets }, invocation));
-    // A directory cannot be inspected, but a search of it would work.
-    if (codeOf(error) !== "SEARCH_INVALID_REQUEST") throw error;
-  }
-  throw ambiguous("There is no pattern.", ...corrected);
+  const result = await engine.inspect({ path }, invocation);
+  if (result.inspections[0]?.line !== undefined) return inspectReply(result);
+  throw ambiguous("There is no pattern.", { pattern: "…", ...call }, { mode: "inspect", path });
 }
 
 /**

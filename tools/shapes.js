@@ -68,21 +68,19 @@ export const number = {
   },
 };
 
-const PATH_AND_LINES = /^(?<path>.+):(?<line>\d+)(-(?<endLine>\d+))?$/;
-
 /** @type {Shape<Target>} */
 const target = {
-  schema: json.objectOf({ path: json.string, line: json.number }, { endLine: json.number }),
+  schema: json.objectOf({ path: json.string }, { line: json.number, endLine: json.number }),
   expected: '{"path":"src/a.ts","line":1}',
   read(value) {
-    const fields = typeof value === "string" ? PATH_AND_LINES.exec(value)?.groups : value;
+    // The library finds the lines in a place such as `a.ts:12`.
+    const fields = typeof value === "string" ? { path: value } : value;
     if (!isRecord(fields)) return undefined;
     const path = text.read(fields.path);
-    const line = number.read(fields.line);
-    const endLine = isBlank(fields.endLine) ? 0 : number.read(fields.endLine);
+    const [line, endLine] = [fields.line, fields.endLine].map((each) => (isBlank(each) ? 0 : number.read(each)));
     if (path === undefined || line === undefined || endLine === undefined) return undefined;
     // Lines count from 1, so 0 is a model filling in every field.
-    return endLine === 0 ? { path, line } : { path, line, endLine };
+    return { path, ...(line === 0 ? {} : { line }), ...(endLine === 0 ? {} : { endLine }) };
   },
 };
 

@@ -35,7 +35,13 @@ const SHARED = withPattern([
   ],
   [{ pattern: "404" }, { pattern: 404 }],
   [{ pattern: "\\[\\]" }, { pattern: "[]", literal: true }],
-  [{ context: 2 }, { context: "2" }, { "-C": 2 }, { "-A": "2" }, { "-A": 1, "-B": 2 }],
+  [{ context: 2 }, { context: "2" }, { "-C": 2 }, { "-A": 2, "-B": 2 }],
+  [{ after: 2 }, { "-A": "2" }, { after_context: 2 }, { before: 0, after: 2 }],
+  [
+    { before: 2, after: 1 },
+    { "-A": 1, "-B": 2 },
+    { context: 1, "-B": 2 },
+  ],
   [{ limit: 2 }, { limit: "2" }, { head_limit: 2 }, { maxMatches: 2 }],
   [{ ignoreCase: true }, { ignoreCase: "true" }, { "-i": true }, { caseSensitive: false }, { ignore_case: "True" }],
   [
@@ -153,7 +159,7 @@ test("a field that is not used is named, and a cap cannot be set", async () => {
     "signal_grep",
     [
       { pattern: "haystack", ...caps },
-      { cursor: "$CURSOR", glob: "*.md", limit: 1 },
+      { cursor: "$CURSOR", hidden: false, limit: 1 },
       { path: "src/user.ts", line: 3, context: 5 },
       { pattern: "haystack", limit: 1000, maxLimit: 1000 },
     ],
@@ -161,7 +167,7 @@ test("a field that is not used is named, and a cap cannot be set", async () => {
   );
   assert.equal(unknown.structuredContent.mode, "summary");
   assert.match(unknown.text, /Ignored: tokenBudget, maxLimit, raw, notes\./);
-  assert.match(paged.text, /Ignored \(a cursor keeps the options of its search\): glob\./);
+  assert.match(paged.text, /Ignored \(a cursor keeps the options of its search\): hidden\./);
   assert.match(inspected.text, /Ignored when inspecting: context\./);
   assert.equal(placesOf(capped).length, 100);
 });
@@ -202,7 +208,8 @@ for (const [tool, most] of [
       [{ head_limit: 2.5 }, { limit: 2 }, `Read limit 2.5 as 2: it takes 1 to ${most}.`],
       [{ limit: 1e9 }, { limit: most }, `Read limit 1000000000 as ${most}: it takes 1 to ${most}.`],
       [{ context: -3 }, {}, "Ignored context -3: it takes 0 to 20."],
-      [{ "-A": 50 }, { context: 20 }, "Read context 50 as 20: it takes 0 to 20."],
+      [{ "-C": 50 }, { context: 20 }, "Read context 50 as 20: it takes 0 to 20."],
+      [{ "-A": 500 }, { after: 200 }, "Read after 500 as 200: it takes 0 to 200."],
     ];
     const calls = cases.flatMap(([sent, meant]) => [sent, meant].map((args) => ({ pattern: "needle", ...args })));
     const results = await play(tool, calls, { cwd, settings: SETTINGS_FOR[tool] });
@@ -247,12 +254,12 @@ test("an ambiguous call gets a corrected one, and a bad value is named", () =>
       '{"pattern":"a","path":"README.md"} or {"mode":"inspect","path":"README.md","line":1}',
     ],
     [{ pattern: "a", matchIndex: 2 }, '{"cursor":"…","matchIndex":2}'],
-    [{ pattern: "a", mode: "inspect" }, 'Send {"pattern":"a"}.'],
+
     [{ path: "src/user.ts" }, '{"mode":"inspect","path":"src/user.ts"}'],
     [{ pattern: "a", limit: "many" }, 'limit must be a number, not "many".'],
     [{ pattern: "a", hidden: "maybe" }, "hidden must be true or false"],
     [{ pattern: "a", mode: "files" }, "mode must be auto, summary, matches or inspect"],
-    [{ targets: [{ path: "a" }, { path: "b", line: 1 }] }, "targets must be a list"],
+    [{ targets: [{ line: 2 }, { path: "b", line: 1 }] }, "targets must be a list"],
     [{ pattern: "a", glob: [{}] }, "glob must be a list"],
   ]));
 

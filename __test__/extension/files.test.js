@@ -27,7 +27,7 @@ const paths = Object.keys(FILES).sort();
 
 for (const tool of ["signal_grep", "grep", "rg"]) {
   test(`${tool} finds the line in every encoding, line ending and file name`, async () => {
-    const [found] = await play(tool, [{ pattern: "marker$" }], { cwd, settings: SETTINGS_FOR[tool] });
+    const [found] = await play(tool, [{ pattern: "marker$", order: "count" }], { cwd, settings: SETTINGS_FOR[tool] });
     assert.deepEqual(
       found.structuredContent.matches.map(({ path, line, text }) => [path, line, text]),
       paths.map((path) => [path, 2, FILES[path][1]]),

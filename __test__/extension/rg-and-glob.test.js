@@ -71,7 +71,7 @@ test("glob lists hidden and ignored files too, oldest first", async () => {
   for (const [age, name] of names.entries()) utimesSync(join(files, name), 1000 + age, 1000 + age);
   const [all, some] = await play("glob", [{ pattern: "*.js" }, { pattern: "*.js", path: "src" }], { cwd: files });
   assert.deepEqual(all.structuredContent.paths, names);
-  assert.ok(all.text.includes(names.join("\n")));
+  assert.ok(all.text.includes("src/b.js\n.tools/d.js\na.js\ndist/c.js (ignored)"), all.text);
   assert.deepEqual(some.structuredContent.paths, ["src/b.js"]);
 });
 

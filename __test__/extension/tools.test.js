@@ -42,8 +42,8 @@ async function promptOf(tool, options) {
 }
 
 for (const [tool, most, guidelines] of [
-  ["signal_grep", 400, 1],
-  ["grep", 400, 1],
+  ["signal_grep", 500, 1],
+  ["grep", 500, 1],
   ["rg", 150, 1],
   ["glob", 100, 0],
 ]) {

@@ -91,5 +91,6 @@ test("a call is drawn even while its arguments are incomplete or wrong", () => {
   );
   assert.equal(title({ cursor: "x", matchIndices: [1, 2] }), "signal_grep inspect #1 #2");
   assert.equal(title({}), "signal_grep");
-  assert.equal(title({ targets: [{ path: "a" }] }), 'signal_grep {"targets":[{"path":"a"}]}');
+  assert.equal(title({ targets: [{ line: 1 }] }), 'signal_grep {"targets":[{"line":1}]}');
+  assert.equal(title({ mode: "inspect", pattern: "Store.load", path: "src" }), "signal_grep inspect Store.load  src");
 });

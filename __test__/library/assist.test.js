@@ -235,7 +235,7 @@ describe("arguments", () => {
     test(`${place + 1}: like ${JSON.stringify(clean)}`, async () => {
       const expected = rows(await search({ cwd, pattern: "needle", ...clean }));
       assert.ok(expected.length > 0);
-      assert.deepEqual(rows(await ask(cwd, "needle", sent)), expected);
+      assert.deepEqual(rows(await ask(cwd, "needle", { ...sent, order: "count" })), expected);
     });
   }
 
@@ -257,7 +257,7 @@ describe("arguments", () => {
     ]) {
       await rejects(ask(cwd, "needle", { path }), "PATH_NOT_FOUND", advice);
     }
-    await rejects(inspect({ cwd, path: "d.ts", line: 1, assist: true }), "PATH_NOT_FOUND", /tests\/d.ts/);
+    await rejects(inspect({ cwd, path: "d.tsx", line: 1, assist: true }), "PATH_NOT_FOUND", /tests\/d.ts/);
     await rejects(ask(cwd, "needle", { path: "src/*.ts", glob: "a*" }), "PATH_NOT_FOUND", /"glob":/);
   });
 });
@@ -328,11 +328,9 @@ describe("the follow-up read", () => {
 
   test("few matches come with their symbol, or its name if it is too long", async () => {
     const { text } = await ask(cwd, "return rare");
-    assert.match(
-      text,
-      /\n602: {5}return rare \{#1\} in function long 1-602\nsrc\/store.ts\n3- {3}load\(\) \{\n4: .*\{#2\}\n5- {3}\}\n/,
-    );
-    assert.doesNotMatch((await ask(cwd, "return rare", { context: 1 })).text, /in function/);
+    assert.match(text, /^602: {5}return rare \{#1\} in long 1-602$/m);
+    assert.match(text, /\nsrc\/store.ts\n3- {3}load\(\) \{\n4: .*\{#2\} in Store.load 3-5\n5- {3}\}\n/);
+    assert.doesNotMatch((await ask(cwd, "return rare", { before: 0, after: 1 })).text, /load\(\)/);
     assert.doesNotMatch((await ask(cwd, "return rare", { assist: false })).text, /load/);
   });
 
@@ -340,7 +338,7 @@ describe("the follow-up read", () => {
     const defined = async (...args) => (await ask(cwd, ...args)).text.match(/^Defined: .*/gm);
     const expected = [
       "Defined: src/store.ts class Store 2-6 {#23}",
-      "Defined: store.go method Store 2-3 {#24}",
+      "Defined: store.go method T.Store 2-3 {#24}",
       "Defined: a.test.ts function Store 1 {#1}",
     ];
     for (const pattern of ["Store", "\\bStore\\b"]) assert.deepEqual(await defined(pattern), expected);

@@ -128,7 +128,7 @@ describe("a summary", () => {
 
   test("ranks files by count, then path, and pages through all of them", async () => {
     let page = await search({ cwd, pattern });
-    assert.match(page.text, /^350 matches in 70 files\..*not a ranking.*\nf008.txt \(9\) 1: needle 1 .* \{#36\}\n/);
+    assert.match(page.text, /^350 matches in 70 files\..*By count.*\nf008.txt \(9\) 1: needle 1 .* \{#36\}\n/);
     assert.match(page.text, /40 more files/);
     const files = [...page.files];
     while (page.hasMore) {

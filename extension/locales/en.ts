@@ -96,6 +96,8 @@ export const en = {
     deferred: "Deferred: no room in this reply",
     omitted: (lines: number) => `${count(lines, "line")} left out`,
     structure: {
+      directory: "Directory",
+      notFound: "No definition found",
       noProvider: "No parser for this language",
       noEnclosingSymbol: "No enclosing symbol",
       parseError: "The file does not parse",

@@ -93,6 +93,8 @@ export const zhCN: Messages = {
     deferred: "已推迟：本次回复空间不足",
     omitted: (lines) => `省略了 ${count(lines)} 行`,
     structure: {
+      directory: "目录",
+      notFound: "未找到定义",
       noProvider: "没有该语言的解析器",
       noEnclosingSymbol: "不在任何符号内",
       parseError: "文件解析失败",

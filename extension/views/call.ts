@@ -1,3 +1,4 @@
+import type { Target } from "../../index.js";
 import { readArguments } from "../../tools/arguments.js";
 import { ALL_FIELDS, type Call, labelsOf } from "../../tools/fields.js";
 import type { Messages } from "../locales/index.ts";
@@ -16,15 +17,19 @@ export function callRow(tool: string, sent: unknown, words: Messages["view"]): R
 }
 
 function subjectOf(call: Call, words: Messages["view"]): string {
-  const { pattern, cursor, mode, line, matchIndex, matchIndices, targets } = call;
+  const { pattern, cursor, mode, line, matchIndex, matchIndices, targets, symbol } = call;
   const numbers = matchIndices ?? (matchIndex ? [matchIndex] : []);
   const inspected = [
     ...numbers.map((number) => `#${number}`),
-    ...(targets ?? []).map(({ path, line, endLine }) => `${path}:${line}${endLine ? `-${endLine}` : ""}`),
+    ...(targets ?? []).map(placeOf),
+    ...(symbol ?? (mode === "inspect" && pattern && !cursor ? [pattern] : [])),
   ];
   if (mode === "inspect" || line || inspected.length > 0) return [words.inspect, ...inspected].join(" ");
   return cursor ? words.more : (pattern ?? "");
 }
+
+const placeOf = ({ path, line, endLine }: Target): string =>
+  `${path}${line ? `:${line}` : ""}${endLine ? `-${endLine}` : ""}`;
 
 function scopeOf(call: Call): string[] {
   const { path, line } = call;

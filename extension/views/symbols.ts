@@ -57,7 +57,10 @@ function outlineRows(symbols: SymbolRange[]): Row[] {
 const linesOf = ({ startLine, endLine }: Pick<SymbolRange, "startLine" | "endLine">): string =>
   startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`;
 
-const nameSpans = ({ kind, name }: SymbolRange): Row => [span("syntaxKeyword", `${kind} `), strong("text", name)];
+const nameSpans = ({ kind, name, qualifiedName }: SymbolRange): Row => [
+  span("syntaxKeyword", `${kind} `),
+  strong("text", qualifiedName ?? name),
+];
 
 const placeSpans = (path: string, lines: string, width: number): Row => [
   ...pathSpans(path, width - lines.length),

@@ -29,6 +29,15 @@ pub enum Mode {
     Matches,
 }
 
+/// `best` puts the likeliest files first. `count` lists matches by path, and summarises files by count.
+#[napi(string_enum = "lowercase")]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Order {
+    Best,
+    Count,
+}
+
 #[napi(string_enum = "lowercase")]
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -75,6 +84,12 @@ pub struct SearchOptions {
     pub encoding: Option<String>,
     /// Lines before and after each match, 0 to 20.
     pub context: Option<f64>,
+    /// Lines before each match, 0 to 200. It wins over `context`.
+    pub before: Option<f64>,
+    /// Lines after each match, 0 to 200. It wins over `context`.
+    pub after: Option<f64>,
+    /// Default: `best` with `assist`, unless `raw` is set, and otherwise `count`.
+    pub order: Option<Order>,
     /// Matches on a page, 1 to `maxLimit`. Default: as many as fit.
     pub limit: Option<f64>,
     /// The ceiling of `limit`. Default: 100.
@@ -86,7 +101,7 @@ pub struct SearchOptions {
     pub raw: Option<bool>,
     /// Stop once this many lines match. Totals become lower bounds.
     pub stop_after: Option<f64>,
-    /// Repair the request, explain an empty result, and add enclosing symbols and definitions.
+    /// Repair the request, explain an empty result, rank, and add symbols, definitions and likely code.
     pub assist: Option<bool>,
     pub cache: Option<CacheMode>,
     /// Default: 256 MiB.
@@ -124,8 +139,18 @@ pub struct CursorOptions {
     pub path: Option<String>,
     /// The same for up to 20 paths.
     pub paths: Option<Vec<String>>,
+    /// These three choose among the search's files, as they do in `search`.
+    #[napi(ts_type = "string | string[]")]
+    pub glob: Option<Strings>,
+    #[napi(ts_type = "string | string[]")]
+    pub exclude: Option<Strings>,
+    #[napi(js_name = "type", ts_type = "string | string[]")]
+    #[serde(rename = "type")]
+    pub file_type: Option<Strings>,
     pub limit: Option<f64>,
     pub context: Option<f64>,
+    pub before: Option<f64>,
+    pub after: Option<f64>,
     pub raw: Option<bool>,
     /// If given, it must be the pattern that the cursor came from.
     pub pattern: Option<String>,
@@ -138,20 +163,24 @@ pub struct CursorOptions {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Target {
     pub path: String,
-    pub line: f64,
+    /// Without it, the file's outline.
+    pub line: Option<f64>,
     /// Gives exactly the lines from `line` to this one, instead of the symbol around `line`.
     pub end_line: Option<f64>,
 }
 
-/// One form a call: `{path, line}`, `{path}`, `{targets}`, `{cursor, matchIndex}` or `{cursor, matchIndices}`.
+/// One form a call: `{path, line}`, `{path}`, `{targets}`, `{symbol}`, `{cursor, matchIndex}` or `{cursor, matchIndices}`.
 #[napi(object, object_from_js = false, object_to_js = false)]
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct InspectOptions {
-    /// Without `line`, gives the file's outline.
+    /// The definitions of these names, such as `resize`, `HashMap.resize` or `Stack::push`.
+    #[napi(ts_type = "string | string[]")]
+    pub symbol: Option<Strings>,
+    /// Without `line`, gives the file's outline. With `symbol`, it says where to look.
     pub path: Option<String>,
     pub line: Option<f64>,
-    /// Up to five.
+    /// Up to five. With `assist`, later ones are named in the reply.
     pub targets: Option<Vec<Target>>,
     pub cursor: Option<String>,
     pub match_index: Option<f64>,
@@ -163,8 +192,11 @@ pub struct InspectOptions {
     pub extra_roots: Option<Vec<String>>,
     /// Where the user sets `extraRoots` in the calling program. A refusal quotes it.
     pub extra_roots_hint: Option<String>,
-    /// Repair paths, and suggest existing ones for a missing one.
+    /// Take places such as `a.ts:12`, stack frames and directories, repair paths, and name symbols in full.
     pub assist: Option<bool>,
+    /// For `symbol` and directories, as in `search`.
+    pub cache: Option<CacheMode>,
+    pub cache_max_bytes: Option<f64>,
     pub timeout_ms: Option<f64>,
     pub grace_ms: Option<f64>,
     /// The caller's own lines for the model, added to the text within its size limit.

@@ -160,19 +160,26 @@ pub struct Reinterpretation {
 }
 
 #[napi(object, object_from_js = false, object_to_js = false)]
+#[skip_serializing_none]
 #[derive(Clone, Serialize)]
 pub struct Definition {
+    /// Absent if its line is no match, as when the search was for a qualified name.
     #[napi(ts_type = "number")]
-    pub index: usize,
+    pub index: Option<usize>,
     pub path: String,
     pub symbol: SymbolRange,
 }
 
 #[napi(object, object_from_js = false, object_to_js = false)]
+#[skip_serializing_none]
 #[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SymbolRange {
     pub name: String,
+    /// With `assist`: the name with its owner and what it is nested in, such as `Suite.test_x > index`.
+    pub qualified_name: Option<String>,
+    /// With `assist`: the head of its declaration, on one line.
+    pub signature: Option<String>,
     pub kind: String,
     #[napi(ts_type = "number")]
     pub start_line: usize,
@@ -195,7 +202,7 @@ pub struct TextSize {
 #[derive(Serialize)]
 pub struct InspectResult {
     pub text: String,
-    /// False when any entry was deferred or failed.
+    /// False when any entry was deferred or failed, or is an outline with lines that did not parse.
     pub complete: bool,
     pub inspections: Vec<Inspection>,
 }
@@ -219,6 +226,10 @@ pub enum Structure {
     Found,
     /// The call named the lines with `endLine`.
     LinesAsked,
+    /// The path is a directory, which the text describes.
+    Directory,
+    /// No definition of the name was found.
+    NotFound,
     NoProvider,
     NoEnclosingSymbol,
     ParseError,
@@ -246,6 +257,8 @@ pub struct Inspection {
     pub range: Option<ReturnedRange>,
     /// The file's symbols, for `{path}` alone.
     pub outline: Option<Vec<SymbolRange>>,
+    /// For an outline: the lines that did not parse, where symbols may be missing.
+    pub unparsed: Option<Vec<LineRange>>,
     /// The arguments that fetch a deferred entry, or the rest of a cut one.
     #[napi(ts_type = "InspectOptions")]
     pub retry: Option<serde_json::Value>,
@@ -332,4 +345,14 @@ pub struct Capabilities {
     pub languages: Vec<&'static str>,
     /// The version of a usable Universal Ctags on `PATH`.
     pub ctags: Option<String>,
+}
+
+#[napi(object, object_from_js = false, object_to_js = false)]
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LineRange {
+    #[napi(ts_type = "number")]
+    pub start_line: usize,
+    #[napi(ts_type = "number")]
+    pub end_line: usize,
 }

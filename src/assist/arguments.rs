@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::places::Place;
 use crate::scope::{AllowedRoots, ScopeSpec, WILDCARDS, expand_home, literal_directory};
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
@@ -77,6 +78,7 @@ pub fn outside_directories(globs: &[String], allowed: &AllowedRoots) -> Vec<Stri
 pub fn is_glob(path: &str, allowed: &AllowedRoots) -> bool {
     (path.contains(WILDCARDS) || path.starts_with('!'))
         && !allowed.exists(path)
+        && Place::readings(path).next().is_none()
         && globset::Glob::new(path).is_ok()
 }
 

@@ -20,6 +20,21 @@ pub fn translated(pattern: &str) -> Option<String> {
     (out != pattern).then_some(out)
 }
 
+/// `func Save` as it must be written to find a method of Go.
+pub fn with_receivers(pattern: &str) -> Option<String> {
+    let mut parts = pattern.split("func ");
+    let mut out = parts.next()?.to_owned();
+    for part in parts {
+        out += if part.starts_with(char::is_alphabetic) {
+            r"func \([^)]*\) "
+        } else {
+            "func "
+        };
+        out += part;
+    }
+    (out != pattern).then_some(out)
+}
+
 /// `/list/i`. Without a flag it is as likely to be a path.
 fn regex_literal(pattern: &str) -> Option<(String, &str)> {
     let (body, flags) = pattern.strip_prefix('/')?.rsplit_once('/')?;

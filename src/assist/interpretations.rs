@@ -1,6 +1,6 @@
 //! The ways to read a pattern, in the order that they are believed.
 
-use super::dialects::{escape, other_unicode_form, translated};
+use super::dialects::{escape, other_unicode_form, translated, with_receivers};
 use super::repair::{looks_like_code, repairs};
 use crate::api::Reinterpretation;
 use crate::error::{Error, Result};
@@ -69,7 +69,10 @@ impl Interpretations {
         interpretations.insists_on_case = insists_on_case;
         if !flags.literal
             && source.contains(|letter| {
-                letter == '\n' || letter == '/' || regex_syntax::is_meta_character(letter)
+                letter == '\n'
+                    || letter == '/'
+                    || letter == ' '
+                    || regex_syntax::is_meta_character(letter)
             })
         {
             interpretations.add_repairs(source, flags);
@@ -128,6 +131,9 @@ impl Interpretations {
         after
             .iter()
             .for_each(|repair| self.add(Repair::Repaired, repair.clone(), flags));
+        if let Some(method) = with_receivers(source) {
+            self.add(Repair::Repaired, method, flags);
+        }
         if has_line_break && !flags.multiline {
             let real_breaks = source.contains('\n').then_some(literal);
             for source in [source.to_owned()]
@@ -223,7 +229,9 @@ impl Interpretations {
         }
         let (candidate, total) = (&self.all[chosen], results[chosen].total);
         if candidate.kind != Repair::AsWritten {
-            extras.reinterpretation = Some(self.state(candidate, total));
+            let (reinterpretation, statement) = self.state(candidate, total);
+            extras.reinterpretation = Some(reinterpretation);
+            extras.statements.insert(0, statement);
         } else if total > 0 && results[chosen].partial != Some(Partial::StoppedEarly) {
             let literal = self
                 .all

@@ -3,18 +3,25 @@
 //!
 //! A request that has hits as written is never reinterpreted, and every reinterpretation is stated.
 
+mod annotate;
 pub mod arguments;
+mod bodies;
 mod definitions;
 mod dialects;
 mod empty;
 mod globs;
 mod interpretations;
+mod names;
 mod nearest;
+mod paths;
+mod places;
 mod repair;
 mod tokens;
 
-pub use definitions::{definitions, surroundings};
+pub use annotate::Annotator;
 pub use empty::explain_empty;
 pub use globs::GlobRepairer;
 pub use interpretations::Interpretations;
+pub use names::{NameFinder, SymbolName};
 pub use nearest::with_nearest_paths;
+pub use paths::{find_path, frames};

@@ -1,10 +1,16 @@
-use crate::api::{CursorOptions, Page};
-use crate::assist::arguments::split_paths;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::api::{CursorOptions, Order, Page};
+use crate::assist;
 use crate::control::Control;
 use crate::error::{Code, Result};
+use crate::matches::FileMatches;
 use crate::report::{self, Extras, words};
 use crate::request::{CursorRequest, View};
-use crate::snapshot::{Cursor, Selection, Snapshot};
+use crate::scope::{Filter, ScopeSpec};
+use crate::snapshot::{Cursor, Origin, Selection, Snapshot};
+use crate::source::{ParseLimits, ParsedFiles};
 
 pub fn cursor(options: CursorOptions, control: &Control) -> Result<Page> {
     let request = CursorRequest::new(options)?;
@@ -20,43 +26,47 @@ pub fn cursor(options: CursorOptions, control: &Control) -> Result<Page> {
             request.cursor
         )));
     }
+    let parsed = ParsedFiles::new(ParseLimits::EXTRA, control);
     let mut extras = Extras {
         caller_notes: request.notes,
         ..Extras::default()
     };
-    let paths = selected_paths(&snapshot, request.paths, &mut extras)?;
-    let wants_summary = request.wants_summary;
-    if wants_summary && !paths.is_empty() {
-        return Err(Code::InvalidRequest.because(
-            "A summary covers all files. Drop mode to list these paths' matches, or drop the paths.",
-        ));
-    }
+    let files = selected_files(&snapshot, request.scope, &mut extras, control)?;
+    let labels = |view: View| (search.assist && !view.raw && !view.concise).then_some(&parsed);
+    let is_ranked = search.order == Order::Best;
 
     let (selection, shown) = match cursor {
-        Cursor::Summary { files_shown } if wants_summary => {
+        _ if request.wants_summary && files.is_some() => {
+            return Err(Code::InvalidRequest.because("A summary covers all files. Drop mode to list the chosen files' matches, or drop the choice."));
+        }
+        Cursor::Summary { files_shown } if request.wants_summary => {
             let view = View {
                 raw: search.view.with(request.view).raw,
                 ..search.view
             };
+            extras.labels = labels(view);
             return report::summary_page(&snapshot, files_shown, view, &extras, control);
         }
         Cursor::Summary { .. } => (
             Selection {
-                paths,
+                files,
                 view: search.view,
             },
             0,
         ),
         Cursor::Matches { selection, shown }
-            if !wants_summary && (paths.is_empty() || paths == selection.paths) =>
+            if !request.wants_summary && (files.is_none() || files == selection.files) =>
         {
             (selection, shown)
         }
-        // A page that listed everything has no sequence left to stay bound to.
+        // A page that listed everything has no sequence left to stay bound to, and a ranked one names
+        // the files that it left out.
         Cursor::Matches { selection, shown }
-            if !wants_summary && selection.paths.is_empty() && shown == snapshot.matches.total =>
+            if !request.wants_summary
+                && selection.files.is_none()
+                && (is_ranked || shown == snapshot.matches.total) =>
         {
-            (Selection { paths, ..selection }, 0)
+            (Selection { files, ..selection }, 0)
         }
         Cursor::Matches { .. } => {
             let start = Cursor::Summary { files_shown: 0 }.name(&snapshot)?;
@@ -66,6 +76,7 @@ pub fn cursor(options: CursorOptions, control: &Control) -> Result<Page> {
         }
     };
     let view = selection.view.with(request.view);
+    extras.labels = labels(view);
     report::match_page(
         &snapshot,
         Selection { view, ..selection },
@@ -75,29 +86,87 @@ pub fn cursor(options: CursorOptions, control: &Control) -> Result<Page> {
     )
 }
 
+/// The indices of the search's files that `spec` chooses. `None` if it asks for no choice.
+fn selected_files(
+    snapshot: &Snapshot,
+    spec: ScopeSpec,
+    extras: &mut Extras,
+    control: &Control,
+) -> Result<Option<Arc<[u32]>>> {
+    let Origin {
+        request: search,
+        roots,
+        ..
+    } = &snapshot.origin;
+    let mut spec = if search.assist {
+        assist::arguments::tidy_scope(&spec, &search.allowed)
+    } else {
+        spec
+    };
+    let files = &snapshot.matches.files;
+    let under = selected_paths(snapshot, std::mem::take(&mut spec.paths), extras, control)?;
+    let select = |spec: &ScopeSpec| -> Result<Arc<[u32]>> {
+        let filter = Filter::new(spec, roots, &search.allowed)?;
+        let is_selected = |file: &FileMatches| {
+            (under.is_empty() || under.iter().any(|path| file.real.starts_with(path)))
+                && filter.admits_under(roots, &file.real)
+        };
+        Ok((0..)
+            .zip(files)
+            .filter(|(_, file)| is_selected(file))
+            .map(|(index, _)| index)
+            .collect())
+    };
+    if under.is_empty() && spec == ScopeSpec::default() {
+        return Ok(None);
+    }
+    let mut selected = select(&spec)?;
+    // As in a search, a glob that does nothing as it is written may be a list.
+    if search.assist && (selected.is_empty() || selected.len() == files.len()) {
+        for globs in [&mut spec.globs, &mut spec.excludes] {
+            *globs = globs
+                .iter()
+                .flat_map(|glob| assist::arguments::split_globs(glob))
+                .collect();
+        }
+        selected = Some(select(&spec)?)
+            .filter(|split| !split.is_empty())
+            .unwrap_or(selected);
+    }
+    if selected.is_empty() {
+        return Err(Code::InvalidRequest.because(
+            "This search has no match in a file that the glob, exclude or type selects.",
+        ));
+    }
+    Ok(Some(selected))
+}
+
+/// The real paths of those that have matches.
 fn selected_paths(
     snapshot: &Snapshot,
-    mut paths: Vec<String>,
+    paths: Vec<String>,
     extras: &mut Extras,
-) -> Result<Vec<std::path::PathBuf>> {
+    control: &Control,
+) -> Result<Vec<PathBuf>> {
     let search = &snapshot.origin.request;
-    if search.assist {
-        paths = paths
-            .iter()
-            .flat_map(|path| split_paths(path, &search.allowed))
-            .collect();
-    }
-    let mut found = Vec::new();
-    let mut missing = Vec::new();
-    for path in paths {
-        let real = search.allowed.real_path(&path);
-        if snapshot
+    let has_matches = |path: &str| {
+        let real = search.allowed.real_path(path);
+        snapshot
             .matches
             .files
             .iter()
             .any(|file| file.real.starts_with(&real))
-        {
-            found.push(real);
+    };
+    let mut found = Vec::new();
+    let mut missing = Vec::new();
+    for mut path in paths {
+        if search.assist && !has_matches(&path) {
+            let guessed = assist::find_path(&path, &search.allowed, control);
+            extras.statements.extend(guessed.statement);
+            path = guessed.path;
+        }
+        if has_matches(&path) {
+            found.push(search.allowed.real_path(&path));
         } else {
             missing.push(search.allowed.spell(&path));
         }
@@ -110,7 +179,5 @@ fn selected_paths(
         }
         extras.remarks.push(remark);
     }
-    found.sort();
-    found.dedup();
     Ok(found)
 }

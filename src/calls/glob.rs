@@ -3,7 +3,7 @@ use std::io;
 
 use thread_local::ThreadLocal;
 
-use super::files::{checked_scope, visit_scope};
+use super::files::{CheckedScope, checked_scope, visit_scope};
 use crate::api::{GlobOptions, GlobResult};
 use crate::assist::GlobRepairer;
 use crate::cache::Session;
@@ -26,7 +26,11 @@ pub fn glob(options: GlobOptions, control: &Control) -> Result<GlobResult> {
     }
     let session = Session::begin(request.cache);
     let session = session.as_ref();
-    let (spec, scope) = checked_scope(
+    let CheckedScope {
+        scope,
+        spec,
+        mut statements,
+    } = checked_scope(
         &request.scope,
         &request.allowed,
         request.assist,
@@ -37,16 +41,16 @@ pub fn glob(options: GlobOptions, control: &Control) -> Result<GlobResult> {
         return Err(Code::InvalidPattern.because("pattern is empty. Use \"*\" for every file."));
     }
     let (mut matches, mut stats) = gather(scope, &request, session, control)?;
-    let mut statement = None;
+
     if request.assist
         && matches.is_empty()
         && let Some((scope, said)) =
             GlobRepairer::new(&request.allowed, session, control).repair(&spec)
     {
         (matches, stats) = gather(scope, &request, session, control)?;
-        statement = said;
+        statements.extend(said);
     }
-    Ok(report::glob_reply(matches, &stats, statement, &request))
+    Ok(report::glob_reply(matches, &stats, &statements, &request))
 }
 
 fn gather(

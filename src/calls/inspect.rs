@@ -1,81 +1,277 @@
-use crate::api::{InspectOptions, InspectResult};
-use crate::assist::{self, arguments::tidy_path};
+use super::directory::describe_directory;
+use super::files::checked_scope;
+use crate::api::{InspectOptions, InspectResult, Structure};
+use crate::assist::{self, NameFinder, SymbolName};
+use crate::cache::Session;
 use crate::control::Control;
 use crate::error::{Code, Result};
-use crate::report::inspect_reply;
-use crate::request::{Focus, InspectRequest, Targets};
-use crate::scope::{AllowedRoots, Root};
+use crate::report::{self, InspectExtras, words};
+use crate::request::{Focus, InspectRequest, MAX_TARGETS, Targets};
+use crate::scope::{AllowedRoots, ScopeSpec};
 use crate::snapshot::{Cursor, Snapshot};
-use crate::source::{Subject, examine};
+use crate::source::{FileSymbol, ParseLimits, Subject, SubjectKind, examine};
+
+/// A pasted stack trace may have any number of frames, and each that is not found costs a walk.
+const MAX_FRAMES: usize = 40;
+/// With no more definitions of a name than this, all are shown.
+const FEW_DEFINITIONS: usize = 3;
 
 pub fn inspect(options: InspectOptions, control: &Control) -> Result<InspectResult> {
     let request = InspectRequest::new(options)?;
-    match &request.targets {
+    let mut inspector = Inspector {
+        request: &request,
+        remarks: Vec::new(),
+        control,
+    };
+    let snapshot;
+    let (mut subjects, cursor) = match &request.targets {
         Targets::Paths {
             allowed,
             places,
             is_batch,
-        } => {
-            let mut files = Vec::new();
-            for (path, _) in places {
-                match resolve_file(path, request.assist, allowed, control) {
-                    // In a batch, one missing file need not cost the others.
-                    Err(error) if error.code != Code::PathNotFound || !is_batch => {
-                        return Err(error);
-                    }
-                    file => files.push(file),
-                }
-            }
-            let subjects = places.iter().zip(&files).map(|((path, focus), file)| {
-                let (path, real) = match file {
-                    Ok(file) => (file.shown.clone(), Ok(file.real.as_path())),
-                    Err(error) => (allowed.spell(path), Err(error.message.clone())),
-                };
-                Subject {
-                    path,
-                    real,
-                    focus: *focus,
-                    matched: None,
-                }
-            });
-            Ok(inspect_reply(
-                &examine(subjects.collect(), request.charset, control)?,
-                None,
-                &request.notes,
-            ))
-        }
+        } => (inspector.places(places, *is_batch, allowed)?, None),
+        Targets::Names {
+            allowed,
+            scope,
+            names,
+        } => (inspector.names(names, scope, allowed)?, None),
         Targets::Matches { cursor, indices } => {
-            let (snapshot, _) = Cursor::open(cursor)?;
-            let subjects = indices
-                .iter()
-                .map(|&index| match_subject(&snapshot, index))
-                .collect::<Result<_>>()?;
-            Ok(inspect_reply(
-                &examine(subjects, request.charset, control)?,
-                Some(cursor),
-                &request.notes,
-            ))
+            snapshot = Cursor::open(cursor)?.0;
+            (
+                inspector.matches(indices, &snapshot)?,
+                Some(cursor.as_str()),
+            )
         }
-    }
+    };
+    let waiting = subjects.split_off(subjects.len().min(MAX_TARGETS));
+    let extras = InspectExtras {
+        cursor,
+        remarks: inspector.remarks,
+        caller_notes: &request.notes,
+        waiting,
+        is_detailed: request.is_detailed(),
+    };
+    Ok(report::inspect_reply(
+        &examine(subjects, request.charset, control)?,
+        &extras,
+    ))
 }
 
-fn resolve_file(
-    path: &str,
-    assists: bool,
-    allowed: &AllowedRoots,
-    control: &Control,
-) -> Result<Root> {
-    let path = if assists {
-        tidy_path(path, allowed)
-    } else {
-        path.to_owned()
-    };
-    match allowed.resolve(&path) {
-        Ok(root) if root.is_directory => Err(Code::InvalidRequest.because(format!(
-            "{path:?} is a directory. Inspect a file, or list it with glob."
-        ))),
-        Err(error) if assists => Err(assist::with_nearest_paths(error, &[path], allowed, control)),
-        resolved => resolved,
+struct Inspector<'a> {
+    request: &'a InspectRequest,
+    remarks: Vec<String>,
+    control: &'a Control,
+}
+
+impl Inspector<'_> {
+    fn places(
+        &mut self,
+        places: &[(String, Focus)],
+        is_batch: bool,
+        allowed: &AllowedRoots,
+    ) -> Result<Vec<Subject<'static>>> {
+        let assists = self.request.assist;
+        let mut texts = Vec::new();
+        for (text, focus) in places {
+            let frames = if assists && !allowed.exists(text) {
+                assist::frames(text)
+            } else {
+                vec![text.as_str()]
+            };
+            texts.extend(
+                frames
+                    .into_iter()
+                    .take(MAX_FRAMES)
+                    .map(|frame| (frame, *focus)),
+            );
+        }
+        let is_trace = texts.len() > places.len();
+        let mut subjects = Vec::new();
+        let mut errors = Vec::new();
+        for &(text, focus) in &texts {
+            let (path, focus) = if assists {
+                self.find(text, focus, allowed)
+            } else {
+                (text.to_owned(), focus)
+            };
+            let subject = |path, kind| Subject {
+                path,
+                kind,
+                focus,
+                matched: None,
+            };
+            match self.resolve(&path, focus, allowed) {
+                Ok((shown, kind)) => subjects.push(subject(shown, kind)),
+                Err(error) => {
+                    let cause =
+                        SubjectKind::Missing(Structure::SourceUnavailable, error.message.clone());
+                    subjects.push(subject(allowed.spell(&path), cause));
+                    errors.push(error);
+                }
+            }
+            self.control.check()?;
+        }
+        // In a batch, one target's failure need not cost the others.
+        let has_other_targets = errors.len() < texts.len() && assists;
+        if let Some(error) = errors
+            .iter()
+            .find(|error| !has_other_targets && (!is_batch || error.code != Code::PathNotFound))
+        {
+            return Err(error.clone());
+        }
+        if is_trace && has_other_targets && !errors.is_empty() {
+            subjects.retain(|subject| !matches!(subject.kind, SubjectKind::Missing(..)));
+            self.remarks.push(format!(
+                "Left out {} whose file is not here.",
+                words::counted(errors.len(), "frame")
+            ));
+        }
+        Ok(subjects)
+    }
+
+    /// A line that the call gave on its own wins over one in the text.
+    fn find(&mut self, text: &str, focus: Focus, allowed: &AllowedRoots) -> (String, Focus) {
+        let found = assist::find_path(text, allowed, self.control);
+        self.remarks.extend(
+            found
+                .statement
+                .filter(|statement| !self.remarks.contains(statement)),
+        );
+        let focus = match (focus, found.lines) {
+            (Focus::Outline, Some((line, Some(last)))) => Focus::Lines(line, last),
+            (Focus::Outline, Some((line, None))) => Focus::Line(line),
+            _ => focus,
+        };
+        (found.path, focus)
+    }
+
+    fn resolve(
+        &self,
+        path: &str,
+        focus: Focus,
+        allowed: &AllowedRoots,
+    ) -> Result<(String, SubjectKind)> {
+        let assists = self.request.assist;
+        match allowed.resolve(path) {
+            Ok(file) if !file.is_directory => Ok((file.shown, SubjectKind::File(file.real))),
+            Ok(directory) if assists && focus.line().is_none() => {
+                let view = describe_directory(path, allowed, self.request.cache, self.control)?;
+                Ok((directory.show(""), SubjectKind::Directory(view)))
+            }
+            Ok(_) => Err(Code::InvalidRequest.because(format!(
+                "{path:?} is a directory. Inspect a file, or list it with glob."
+            ))),
+            Err(error) if assists => Err(assist::with_nearest_paths(
+                error,
+                &[path.to_owned()],
+                allowed,
+                self.control,
+            )),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn names(
+        &mut self,
+        texts: &[String],
+        spec: &ScopeSpec,
+        allowed: &AllowedRoots,
+    ) -> Result<Vec<Subject<'static>>> {
+        let mut names: Vec<_> = texts
+            .iter()
+            .flat_map(|text| SymbolName::list(text))
+            .collect();
+        if names.is_empty() {
+            return Err(Code::InvalidRequest
+                .because("symbol has no name in it. Send one such as \"HashMap.resize\"."));
+        }
+        let later = names.split_off(names.len().min(MAX_TARGETS));
+        if !later.is_empty() {
+            let later: Vec<_> = later.iter().map(ToString::to_string).collect();
+            self.remarks.push(format!(
+                "A call takes {MAX_TARGETS} names. Ask again for {}.",
+                later.join(", ")
+            ));
+        }
+        let session = Session::begin(self.request.cache);
+        let checked = checked_scope(
+            spec,
+            allowed,
+            self.request.assist,
+            session.as_ref(),
+            self.control,
+        )?;
+        self.remarks.extend(checked.statements);
+        let finder = NameFinder {
+            scope: &checked.scope,
+            charset: self.request.charset,
+            limits: ParseLimits::ASKED,
+            session: session.as_ref(),
+            control: self.control,
+        };
+
+        let mut subjects = Vec::new();
+        for name in &names {
+            let lookup = finder.find(name)?;
+            let found = &lookup.definitions.found;
+            let Some(best) = found.first() else {
+                let cause = SubjectKind::Missing(
+                    Structure::NotFound,
+                    report::no_definition(&lookup.namesakes, lookup.mentions),
+                );
+                subjects.push(Subject {
+                    path: name.to_string(),
+                    kind: cause,
+                    focus: Focus::Outline,
+                    matched: None,
+                });
+                continue;
+            };
+            let is_overload = |other: &&FileSymbol| {
+                other.path == best.path && other.symbol.owner == best.symbol.owner
+            };
+            let shown = if found.len() <= FEW_DEFINITIONS {
+                found.len()
+            } else {
+                found.iter().take_while(is_overload).count()
+            };
+            let shown = shown.min(MAX_TARGETS / names.len());
+            subjects.extend(found[..shown].iter().map(|defined| Subject {
+                path: defined.path.clone(),
+                kind: SubjectKind::File(defined.real.clone()),
+                focus: Focus::Definition(defined.symbol.name_line),
+                matched: None,
+            }));
+            if best.symbol.name != name.name {
+                self.remarks
+                    .push(format!("Found {name} only by ignoring case."));
+            }
+            self.remarks.extend(report::other_definitions(
+                &name.to_string(),
+                &lookup.definitions,
+                shown,
+            ));
+        }
+        Ok(subjects)
+    }
+
+    fn matches<'s>(&self, indices: &[usize], snapshot: &'s Snapshot) -> Result<Vec<Subject<'s>>> {
+        let subjects: Vec<_> = indices
+            .iter()
+            .map(|&index| match_subject(snapshot, index))
+            .collect();
+        if !self.request.assist || subjects.iter().all(Result::is_err) {
+            return subjects.into_iter().collect();
+        }
+        let or_failure = |(subject, index): (Result<Subject<'s>>, &usize)| {
+            subject.unwrap_or_else(|error| Subject {
+                path: format!("{{#{index}}}"),
+                kind: SubjectKind::Missing(Structure::SourceUnavailable, error.message),
+                focus: Focus::Outline,
+                matched: None,
+            })
+        };
+        Ok(subjects.into_iter().zip(indices).map(or_failure).collect())
     }
 }
 
@@ -85,7 +281,7 @@ fn match_subject(snapshot: &Snapshot, index: usize) -> Result<Subject<'_>> {
         Some((file, Some(line))) => {
             return Ok(Subject {
                 path: file.path.clone(),
-                real: Ok(&file.real),
+                kind: SubjectKind::File(file.real.clone()),
                 focus: Focus::Line(line.number),
                 matched: Some((index, file, line)),
             });

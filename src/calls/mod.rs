@@ -1,6 +1,7 @@
 //! The four calls, from options to result. Each blocks until it is done or its `Control` fails.
 
 mod cursor;
+mod directory;
 mod files;
 mod glob;
 mod inspect;

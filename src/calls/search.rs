@@ -1,22 +1,31 @@
-use super::files::{checked_scope, visit_scope};
-use crate::api::{Page, SearchOptions};
-use crate::assist::{self, GlobRepairer, Interpretations};
+use std::time::Instant;
+
+use super::files::{CheckedScope, checked_scope, visit_scope};
+use crate::api::{Order, Page, SearchOptions};
+use crate::assist::{self, Annotator, GlobRepairer, Interpretations};
 use crate::cache::Session;
 use crate::control::Control;
 use crate::error::Result;
 use crate::files::{ExcludedEntries, Traversal, WalkStats};
 use crate::matches::Matches;
+use crate::rank::{self, Intent};
 use crate::report::{self, Extras};
 use crate::request::SearchRequest;
 use crate::scan::{Scan, ScanPlan};
 use crate::scope::Scope;
 use crate::snapshot::{self, Origin};
+use crate::source::{ParseLimits, ParsedFiles};
 
 pub fn search(options: SearchOptions, control: &Control) -> Result<Page> {
+    let began = Instant::now();
     let request = SearchRequest::new(options)?;
     let session = Session::begin(request.cache);
     let session = session.as_ref();
-    let (spec, written_scope) = checked_scope(
+    let CheckedScope {
+        scope: written_scope,
+        spec,
+        statements,
+    } = checked_scope(
         &request.scope,
         &request.allowed,
         request.assist,
@@ -35,6 +44,7 @@ pub fn search(options: SearchOptions, control: &Control) -> Result<Page> {
         charset: request.charset,
     };
     let mut extras = Extras {
+        statements,
         caller_notes: request.notes.clone(),
         ..Extras::default()
     };
@@ -47,7 +57,8 @@ pub fn search(options: SearchOptions, control: &Control) -> Result<Page> {
         if found.has_selected_a_file() {
             extras.remarks.extend(repairer.unused_lists(&spec));
         } else if let Some(repaired) = repairer.repair(&spec) {
-            (repaired_scope, extras.glob_statement) = repaired;
+            repaired_scope = repaired.0;
+            extras.statements.extend(repaired.1);
             scope = &repaired_scope;
             found = scan(scope, &plan, request.assist, session, control)?;
         }
@@ -58,14 +69,7 @@ pub fn search(options: SearchOptions, control: &Control) -> Result<Page> {
         excluded,
     } = found;
     let (chosen, matches) = patterns.choose(by_pattern, &mut extras);
-    stats.record_unfinished(
-        &matches.gaps.past_backtrack_limit,
-        "a line passed the backtracking limit; drop the lookaround or backreference",
-    );
-    stats.record_unfinished(
-        &matches.gaps.too_large,
-        "over 128 MiB, the limit for multiline searches",
-    );
+    record_gaps(&matches, &mut stats);
     let explains = request.assist && !request.view.raw;
     if explains && matches.total == 0 {
         let plan = ScanPlan {
@@ -77,26 +81,51 @@ pub fn search(options: SearchOptions, control: &Control) -> Result<Page> {
             scope, &plan, &stats, excluded, session, control,
         ));
     }
+    let intent = Intent::new(&chosen.source, chosen.pattern.ignores_case, &spec);
+    let annotates = explains && !request.view.concise;
+    let best_first = (annotates || request.order == Order::Best)
+        .then(|| rank::best_first(&matches, &intent, &scope.roots));
+    let parsed = ParsedFiles::new(ParseLimits::EXTRA, control);
+    if let Some(ranking) = best_first.as_ref().filter(|_| annotates) {
+        let annotator = Annotator {
+            request: &request,
+            scope,
+            session,
+            time: 2 * began.elapsed(),
+            control,
+        };
+        annotator.add_to(&mut extras, &matches, ranking, &intent, &parsed);
+    }
+    let ranking = best_first
+        .filter(|_| request.order == Order::Best)
+        .unwrap_or_else(|| rank::by_count(&matches));
+
     let origin = Origin {
         request,
         pattern: chosen.source.clone(),
         flags: chosen.flags,
-        searched_paths: scope.roots.iter().map(|root| root.show("")).collect(),
+        roots: scope.roots.clone(),
     };
-    let snapshot = snapshot::keep(matches, stats, origin)?;
-    let request = &snapshot.origin.request;
-    if explains && !request.view.concise {
-        if Extras::wants_definitions(&snapshot) {
-            extras.definitions = assist::definitions(chosen, &snapshot.matches, control);
-        } else if request.view.context == 0 {
-            extras.surroundings = assist::surroundings(&snapshot.matches, control);
-        }
-    }
+    let snapshot = snapshot::keep(matches, ranking, stats, origin)?;
     let page = report::first_page(&snapshot, &extras, control)?;
-    let baseline = request
+    let baseline = snapshot
+        .origin
+        .request
         .baseline
         .then(|| report::baseline_size(&snapshot, &scope.roots, control));
     Ok(Page { baseline, ..page })
+}
+
+/// Names the files that were not searched to their end.
+fn record_gaps(matches: &Matches, stats: &mut WalkStats) {
+    stats.record_unfinished(
+        &matches.gaps.past_backtrack_limit,
+        "a line passed the backtracking limit; drop the lookaround or backreference",
+    );
+    stats.record_unfinished(
+        &matches.gaps.too_large,
+        "over 128 MiB, the limit for multiline searches",
+    );
 }
 
 struct Scanned<'a> {

@@ -90,6 +90,11 @@ impl Line {
         self.start > 0 || self.is_cut_at_end
     }
 
+    /// As bytes of `text`.
+    pub fn first_occurrence(&self) -> Range<usize> {
+        self.focus.start as usize..self.focus.end as usize
+    }
+
     /// The column of the first occurrence, from 1.
     pub fn column(&self) -> u32 {
         self.ranges.first().map_or(0, |range| range[0]) + 1

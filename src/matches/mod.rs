@@ -35,6 +35,17 @@ pub struct FileMatches {
     pub first_index: usize,
 }
 
+impl FileMatches {
+    /// The number of the match on this line, if that is one of those held.
+    pub fn index_of_line(&self, number: usize) -> Option<usize> {
+        let place = self
+            .lines
+            .binary_search_by_key(&number, |line| line.number)
+            .ok()?;
+        Some(self.first_index + place)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Partial {
     StoppedEarly,
@@ -92,6 +103,14 @@ impl NamedPaths {
 }
 
 impl Matches {
+    pub fn file_at(&self, path: &str) -> Option<&FileMatches> {
+        let place = self
+            .files
+            .binary_search_by_key(&path, |file| &file.path)
+            .ok()?;
+        Some(&self.files[place])
+    }
+
     /// The file that match number `index` is in, and its line if that was kept.
     pub fn locate(&self, index: usize) -> Option<(&FileMatches, Option<&Line>)> {
         let after = self.files.partition_point(|file| file.first_index <= index);

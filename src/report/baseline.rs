@@ -32,7 +32,7 @@ pub fn baseline_size(snapshot: &Snapshot, roots: &[Root], control: &Control) -> 
                 file,
                 path_from_root(&file.path, roots),
                 lines,
-                view.context,
+                view.context.before.max(view.context.after),
                 control,
             );
         }

@@ -99,11 +99,11 @@ fn files_wanted(request: &GlobRequest) -> usize {
     }
 }
 
-/// `statement` says how the glob was repaired, if it was.
+/// `statements` say how the glob or the path was repaired.
 pub fn glob_reply(
     mut matches: GlobMatches,
     stats: &WalkStats,
-    statement: Option<String>,
+    statements: &[String],
     request: &GlobRequest,
 ) -> GlobResult {
     let total = matches.in_project.total() + matches.ignored.total();
@@ -139,7 +139,7 @@ pub fn glob_reply(
     let (heading, rows) = body.split_once('\n').unwrap_or((&body, ""));
     let notes = [words::problems(stats), caller_notes(&request.notes)];
     let text = assemble([
-        &statement.unwrap_or_default(),
+        &statements.join("\n"),
         heading,
         &notes[0],
         &notes[1],

@@ -2,28 +2,22 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
 use super::rows::{self, LINE_WIDTH};
 use super::words;
 use crate::api::{ContextLine, FileCount, Match};
 use crate::control::Control;
 use crate::matches::{FileMatches, Line};
-use crate::request::View;
-use crate::source::symbols::Symbol;
-use crate::source::{ReadOptions, Source};
+use crate::request::{Context, View};
+use crate::source::{FileSymbol, ParsedFile, ParsedFiles, ReadOptions, Source};
 use crate::text::utf16_len;
 
-/// AllowedRoots the context that a raw page, which has no other budget, can gather.
+/// Bounds the context that a raw page, which has no other budget, can gather.
 const MAX_RAW_CONTEXT_BYTES: usize = 64 << 20;
-
-/// The symbol around a match, which is shown in place of context or else just named.
-#[derive(Clone)]
-pub struct Surrounding {
-    pub index: usize,
-    pub symbol: Symbol,
-    pub is_shown: bool,
-}
+/// How many files are parsed together, ahead of their turn on the page.
+const PARSED_AHEAD: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Allowance {
@@ -44,6 +38,7 @@ pub struct Listed {
     pub unverified: Vec<String>,
     /// Whether the text is within the allowance, which the first match may exceed.
     pub fits: bool,
+    is_context_cut: bool,
     characters: usize,
     context_bytes: usize,
 }
@@ -57,40 +52,78 @@ impl Listed {
         }
         self.matches.push(rows::to_match(index, path, line));
     }
+
+    /// Where the listing has less context than was asked for.
+    pub fn caveats(&self) -> String {
+        let mut text = String::new();
+        if self.is_context_cut {
+            text += "The first match's context was cut to fit 16 KiB.\n";
+        }
+        if !self.unverified.is_empty() {
+            let paths = self
+                .unverified
+                .iter()
+                .map(|path| words::path(&words::shortened(path, 40)).into_owned());
+            let paths = words::some_of(paths, self.unverified.len());
+            text += &format!(
+                "Changed since the search, so shown as found and without context: {paths}. Search again."
+            );
+        }
+        text
+    }
 }
 
 pub struct Lister<'a> {
     pub view: View,
     pub allowance: Allowance,
-    pub surroundings: &'a [Surrounding],
+    pub labels: Option<&'a ParsedFiles<'a>>,
+    /// Symbols that are shown whole, around their matches.
+    pub bodies: &'a [&'a FileSymbol],
     pub control: &'a Control,
 }
 
 /// One file's turn on a page.
 struct Section<'a> {
     file: &'a FileMatches,
-    source: Option<Source>,
-    last_printed: Option<usize>,
+    parsed: Option<Arc<ParsedFile>>,
+    /// Read for context, unless the file has been parsed.
+    read: Option<Source>,
+    last_match: Option<usize>,
+    printed: Option<RangeInclusive<usize>>,
+}
+
+impl Section<'_> {
+    fn source(&self) -> Option<&Source> {
+        self.parsed
+            .as_ref()
+            .map(|parsed| &parsed.source)
+            .or(self.read.as_ref())
+    }
 }
 
 impl Lister<'_> {
     /// Lists the kept matches of `files`, after the first `skip`.
-    pub fn list<'f>(
-        &self,
-        files: impl IntoIterator<Item = &'f FileMatches>,
-        mut skip: usize,
-    ) -> Listed {
+    pub fn list(&self, files: &[&FileMatches], mut skip: usize) -> Listed {
         let mut listed = Listed {
             fits: true,
             ..Listed::default()
         };
-        for file in files {
+        for (place, file) in files.iter().enumerate() {
             let from = skip.min(file.kept);
             skip -= from;
             let to = file
                 .kept
                 .min(from + self.allowance.matches - listed.matches.len());
-            if from < to && !self.list_file(file, from..to, &mut listed) {
+            if from == to {
+                continue;
+            }
+            if let Some(labels) = self
+                .labels
+                .filter(|_| listed.files.len().is_multiple_of(PARSED_AHEAD))
+            {
+                labels.prepare(files[place..].iter().copied().take(PARSED_AHEAD));
+            }
+            if !self.list_file(file, from..to, &mut listed) {
                 break;
             }
         }
@@ -98,30 +131,30 @@ impl Lister<'_> {
     }
 
     /// Returns false once the page is full.
-    fn list_file(
-        &self,
-        file: &FileMatches,
-        places: std::ops::Range<usize>,
-        listed: &mut Listed,
-    ) -> bool {
-        let wanted: Vec<_> = places
+    fn list_file(&self, file: &FileMatches, places: Range<usize>, listed: &mut Listed) -> bool {
+        let around = places
             .clone()
-            .map(|place| self.around(file, place, self.view.context))
-            .filter(|lines| lines.start() < lines.end())
-            .collect();
+            .map(|place| self.around(file, place, self.view.context));
+        let wanted: Vec<_> = around.filter(|lines| lines.start() < lines.end()).collect();
+        let parsed = self.labels.and_then(|labels| labels.get(file));
         let options = ReadOptions {
             searched: Some(file),
             wanted: &wanted,
             whole_lines: self.view.raw,
             ..ReadOptions::default()
         };
-        let source =
-            (!wanted.is_empty()).then(|| Source::read(&file.real, options, self.control).ok());
-        let is_unverified = matches!(source, Some(None));
+        let needs_reading = parsed.is_none() && !wanted.is_empty();
+        let read = needs_reading
+            .then(|| Source::read(&file.real, options, self.control).ok())
+            .flatten();
+        let is_unverified = needs_reading && read.is_none();
+
         let mut section = Section {
             file,
-            source: source.flatten(),
-            last_printed: None,
+            parsed,
+            read,
+            last_match: None,
+            printed: None,
         };
         let before = listed.matches.len();
         let has_room = places
@@ -139,21 +172,20 @@ impl Lister<'_> {
         has_room && !self.control.has_failed()
     }
 
-    fn surrounding(&self, file: &FileMatches, place: usize) -> Option<&Surrounding> {
-        self.surroundings
-            .iter()
-            .find(|surrounding| surrounding.index == file.first_index + place)
-    }
-
     /// The lines to show for a match. They stop short of the next matches, which show themselves.
-    fn around(&self, file: &FileMatches, place: usize, context: usize) -> RangeInclusive<usize> {
+    fn around(&self, file: &FileMatches, place: usize, context: Context) -> RangeInclusive<usize> {
         let line = file.lines[place].number;
-        let (first, last) = match self
-            .surrounding(file, place)
-            .filter(|surrounding| surrounding.is_shown)
+        let bodies = self
+            .bodies
+            .iter()
+            .filter(|body| body.real == file.real)
+            .map(|body| body.lines());
+        let (first, last) = match bodies
+            .filter(|lines| lines.contains(&line))
+            .max_by_key(|lines| lines.clone().count())
         {
-            Some(Surrounding { symbol, .. }) => (symbol.doc_line, symbol.end_line),
-            None => (line.saturating_sub(context), line + context),
+            Some(lines) => lines.into_inner(),
+            None => (line.saturating_sub(context.before), line + context.after),
         };
         let after_previous = place
             .checked_sub(1)
@@ -167,11 +199,12 @@ impl Lister<'_> {
 
     fn add(&self, section: &mut Section, place: usize, listed: &mut Listed) -> bool {
         let file = section.file;
-        let line = match self.view.raw {
-            true => Cow::Borrowed(&file.lines[place]),
-            false => Cow::Owned(file.lines[place].clipped(LINE_WIDTH)),
+        let line = if self.view.raw {
+            Cow::Borrowed(&file.lines[place])
+        } else {
+            Cow::Owned(file.lines[place].clipped(LINE_WIDTH))
         };
-        // A page is never empty: its first match gives up context until it fits.
+        // A page is never empty. Its first match may pass the budget, and gives up context only at the byte limit.
         let mut context = self.view.context;
         let (piece, lines) = loop {
             let lines = self.unprinted(section, place, context);
@@ -180,21 +213,26 @@ impl Lister<'_> {
             } else {
                 self.render(section, place, &line, lines.clone())
             };
-            let fits = listed.text.len() + piece.len() <= self.allowance.bytes
+            let is_within_bytes = listed.text.len() + piece.len() <= self.allowance.bytes;
+            let fits = is_within_bytes
                 && listed.characters + utf16_len(piece.as_bytes()) <= self.allowance.characters
                 && listed.context_bytes <= MAX_RAW_CONTEXT_BYTES;
             listed.fits &= fits;
-            match (fits, listed.matches.is_empty(), context) {
-                (true, ..) | (false, true, 0) => break (piece, lines),
-                (false, true, _) => context /= 2,
-                (false, false, _) => return false,
+            if !fits && !listed.matches.is_empty() {
+                return false;
             }
+            if is_within_bytes || context.is_none() {
+                break (piece, lines);
+            }
+            context = context.shortened();
+            listed.is_context_cut = true;
         };
         listed.text.push_str(&piece);
         listed.characters += utf16_len(piece.as_bytes());
         listed.add_match(file.first_index + place, &file.path, &line);
-        section.last_printed = Some(*lines.end());
-        if let Some(source) = section.source.as_ref().filter(|_| self.view.raw) {
+        section.printed = Some(lines.clone());
+        section.last_match = Some(line.number);
+        if let Some(source) = section.source().filter(|_| self.view.raw) {
             for number in lines.filter(|&number| number != line.number) {
                 let text =
                     String::from_utf8_lossy(source.line(number).unwrap_or_default()).into_owned();
@@ -209,13 +247,19 @@ impl Lister<'_> {
         true
     }
 
-    fn unprinted(&self, section: &Section, place: usize, context: usize) -> RangeInclusive<usize> {
+    fn unprinted(
+        &self,
+        section: &Section,
+        place: usize,
+        context: Context,
+    ) -> RangeInclusive<usize> {
         let line = section.file.lines[place].number;
-        let Some(source) = &section.source else {
+        let Some(source) = section.source() else {
             return line..=line;
         };
         let (first, last) = self.around(section.file, place, context).into_inner();
-        first.max(section.last_printed.unwrap_or(0) + 1)..=last.min(source.last_line()).max(line)
+        let printed_to = section.printed.as_ref().map_or(0, |lines| *lines.end());
+        first.max(printed_to + 1)..=last.min(source.last_line()).max(line)
     }
 
     fn render(
@@ -227,9 +271,15 @@ impl Lister<'_> {
     ) -> String {
         let (path, concise) = (words::path(&section.file.path), self.view.concise);
         let mut out = String::new();
-        match section.last_printed {
+        let is_block = |lines: &RangeInclusive<usize>| {
+            lines.start() < lines.end()
+                || (!self.view.context.is_none() && section.source().is_some())
+        };
+        match &section.printed {
             None if !concise => _ = writeln!(out, "{path}"),
-            Some(last) if section.source.is_some() && *lines.start() > last + 1 => {
+            Some(last)
+                if *lines.start() > last.end() + 1 && (is_block(last) || is_block(&lines)) =>
+            {
                 out.push_str("--\n")
             }
             _ => {}
@@ -237,8 +287,7 @@ impl Lister<'_> {
         for number in lines {
             if number != line.number {
                 let text = section
-                    .source
-                    .as_ref()
+                    .source()
                     .and_then(|source| source.line(number))
                     .unwrap_or_default();
                 if concise {
@@ -253,18 +302,22 @@ impl Lister<'_> {
                     rows::content(line)
                 );
             } else {
+                let next = section.file.lines.get(place + 1).map(|next| next.number);
                 rows::matched(&mut out, line);
                 let _ = write!(out, " {{#{}}}", section.file.first_index + place);
-                if let Some(Surrounding {
-                    symbol,
-                    is_shown: false,
-                    ..
-                }) = self.surrounding(section.file, place)
-                {
-                    let _ = write!(out, " in {}", words::symbol(&symbol.into()));
-                }
+                out.extend(
+                    section
+                        .parsed
+                        .as_ref()
+                        .and_then(|parsed| rows::label(parsed, number, section.last_match, next)),
+                );
             }
             out.push('\n');
+            let bodies = self
+                .bodies
+                .iter()
+                .filter(|body| body.real == section.file.real);
+            out.extend(bodies.filter_map(|body| rows::continuation(body, number)));
         }
         out
     }
@@ -301,10 +354,11 @@ mod tests {
         Lister {
             view: View::new(100, false),
             allowance,
-            surroundings: &[],
+            labels: None,
+            bodies: &[],
             control: &control,
         }
-        .list(&files, skip)
+        .list(&files.each_ref(), skip)
     }
 
     fn all_pages(allowance: Allowance) -> Vec<Vec<usize>> {

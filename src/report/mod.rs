@@ -1,7 +1,10 @@
 //! Results as pages, and as text for a model, within size limits.
 
 mod baseline;
+mod definitions;
+mod directory;
 mod files;
+mod first_page;
 mod inspection;
 mod listing;
 mod page;
@@ -11,10 +14,12 @@ mod summary;
 pub mod words;
 
 pub use baseline::baseline_size;
+pub use definitions::{Definitions, no_definition, other_definitions};
+pub use directory::DirectoryView;
 pub use files::{GlobMatches, ListedFile, glob_reply};
-pub use inspection::inspect_reply;
-pub use listing::Surrounding;
-pub use page::{Extras, first_page, match_page, summary_page};
+pub use first_page::first_page;
+pub use inspection::{InspectExtras, inspect_reply};
+pub use page::{Extras, match_page, summary_page};
 
 use crate::error::describe;
 use crate::spill;

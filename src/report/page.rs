@@ -1,81 +1,46 @@
 //! A whole page: totals first, then the matches or the summary, then the next step.
 
-use super::listing::{Allowance, Listed, Lister, Surrounding};
+use super::definitions::Definitions;
+use super::listing::{Allowance, Listed, Lister};
 use super::words::{self, counted};
-use super::{MAX_TEXT_BYTES, assemble, caller_notes, spill_rows, summary};
-use crate::api::{Definition, Mode, Page, Reinterpretation};
+use super::{MAX_TEXT_BYTES, assemble, caller_notes, rows, spill_rows, summary};
+use crate::api::{Mode, Order, Page, Reinterpretation};
 use crate::control::Control;
 use crate::error::Result;
 use crate::matches::{FileMatches, Partial};
 use crate::request::View;
 use crate::snapshot::{Cursor, Selection, Snapshot};
+use crate::source::{FileSymbol, ParsedFiles};
 use crate::text::utf16_len;
 
 /// Set aside for the lines that are written last: what the page shows, and how to go on.
-const CLOSING_BYTES: usize = 1600;
+const CLOSING_BYTES: usize = 2400;
 const CURSOR_CHARACTERS: usize = 32;
 const SUMMARY_CLOSING_CHARACTERS: usize = 200;
-/// A shorter page is taken in at a glance, and needs no list of definitions.
-const LONG_PAGE: usize = 10;
 
 /// What a page says besides its matches.
 #[derive(Default)]
-pub struct Extras {
-    /// With the sentence that states it.
-    pub reinterpretation: Option<(Reinterpretation, String)>,
-    /// How a glob was repaired.
-    pub glob_statement: Option<String>,
+pub struct Extras<'a> {
+    pub reinterpretation: Option<Reinterpretation>,
+    /// What was run or searched in place of what was written. These lines come first.
+    pub statements: Vec<String>,
     pub remarks: Vec<String>,
-    pub definitions: Vec<Definition>,
-    pub surroundings: Vec<Surrounding>,
+    pub definitions: Definitions,
+    /// Symbols to show whole if there is room, the most worthwhile first.
+    pub bodies: Vec<FileSymbol>,
+    /// Present if matches are to say which symbol they are in.
+    pub labels: Option<&'a ParsedFiles<'a>>,
     pub caller_notes: Vec<String>,
 }
 
-impl Extras {
-    pub fn wants_definitions(snapshot: &Snapshot) -> bool {
-        snapshot.matches.total >= LONG_PAGE || snapshot.origin.request.mode == Mode::Summary
-    }
-}
-
-struct PageWriter<'a> {
-    snapshot: &'a Snapshot,
-    extras: &'a Extras,
+pub(super) struct PageWriter<'a> {
+    pub snapshot: &'a Snapshot,
+    pub extras: &'a Extras<'a>,
     view: View,
+    statements: String,
     /// The lines between the totals and the body.
     preamble: String,
     control: &'a Control,
-}
-
-pub fn first_page(snapshot: &Snapshot, extras: &Extras, control: &Control) -> Result<Page> {
-    let request = &snapshot.origin.request;
-    let writer = PageWriter::new(snapshot, extras, request.view, true, control);
-    let everything = Selection {
-        paths: Vec::new(),
-        view: request.view,
-    };
-    let mode = request.mode;
-    let is_paged = mode == Mode::Matches
-        || request.view.limit.is_some()
-        || request.view.raw
-        || request.view.concise;
-    let spills = request.spill;
-    if snapshot.matches.total == 0 {
-        return Ok(writer.finish(Listed::default(), Mode::Matches, "", []));
-    }
-    if mode == Mode::Summary {
-        return writer.summary(0, spills);
-    }
-    let allowance = if is_paged {
-        writer.page_allowance()
-    } else {
-        writer.budgeted_allowance()
-    };
-    let listed = writer.list_with_surroundings(allowance);
-    if is_paged || (listed.fits && listed.matches.len() == snapshot.matches.total) {
-        writer.matches(listed, everything, None, spills)
-    } else {
-        writer.summary(0, spills)
-    }
 }
 
 pub fn summary_page(
@@ -96,78 +61,52 @@ pub fn match_page(
     control: &Control,
 ) -> Result<Page> {
     let writer = PageWriter::new(snapshot, extras, selection.view, false, control);
+    let files: Vec<_> = selection.files(snapshot).collect();
     let listed = writer
         .lister(writer.page_allowance(), &[])
-        .list(selection.files(snapshot), shown);
+        .list(&files, shown);
     writer.matches(listed, selection, Some(shown), false)
 }
 
 impl<'a> PageWriter<'a> {
-    fn new(
+    pub fn new(
         snapshot: &'a Snapshot,
         extras: &'a Extras,
         view: View,
         is_first: bool,
         control: &'a Control,
     ) -> Self {
-        let kept = snapshot.matches.kept;
-        let partial = match snapshot.matches.partial {
-            Some(Partial::TooManyLines | Partial::TooManyBytes) => {
-                format!(
-                    "Counts are exact, but only the first {kept} lines were kept. Narrow the search for the rest."
-                )
-            }
-            _ => String::new(),
-        };
-        let problems = [
-            words::problems(&snapshot.stats),
-            words::not_utf8(&snapshot.matches.gaps.not_utf8),
-        ];
-        let definitions = extras.definitions.iter().map(
-            |Definition {
-                 index,
-                 path,
-                 symbol,
-             }| {
-                format!(
-                    "Defined: {} {} {{#{index}}}",
-                    words::path(path),
-                    words::symbol(symbol)
-                )
-            },
-        );
-        let lines: Vec<_> = [partial]
-            .into_iter()
-            .chain(problems.into_iter().filter(|_| is_first))
-            .chain(extras.remarks.clone())
-            .chain([caller_notes(&extras.caller_notes)])
-            .chain(definitions)
-            .collect();
+        let matches = &snapshot.matches;
+        let mut lines = Vec::new();
+        if matches!(
+            matches.partial,
+            Some(Partial::TooManyLines | Partial::TooManyBytes)
+        ) {
+            lines.push(format!("Counts are exact, but only the first {} lines were kept. Narrow the search for the rest.", matches.kept));
+        }
+        if is_first {
+            lines.extend([
+                words::problems(&snapshot.stats),
+                words::not_utf8(&matches.gaps.not_utf8),
+            ]);
+        }
+        lines.extend(extras.remarks.iter().cloned());
+        lines.push(caller_notes(&extras.caller_notes));
+        lines.extend(extras.definitions.lines(matches));
+        let statements = assemble(extras.statements.iter().map(String::as_str));
         Self {
             snapshot,
             extras,
             view,
+            statements,
             preamble: assemble(lines.iter().map(String::as_str)),
             control,
         }
     }
 
-    fn statement(&self) -> String {
-        let of_pattern = self
-            .extras
-            .reinterpretation
-            .as_ref()
-            .map(|(_, sentence)| sentence.as_str());
-        assemble(
-            of_pattern
-                .into_iter()
-                .chain(self.extras.glob_statement.as_deref()),
-        )
-    }
-
-    fn page_allowance(&self) -> Allowance {
+    pub fn page_allowance(&self) -> Allowance {
         let bytes = MAX_TEXT_BYTES
-            .saturating_sub(self.statement().len() + self.preamble.len() + CLOSING_BYTES);
+            .saturating_sub(self.statements.len() + self.preamble.len() + CLOSING_BYTES);
         Allowance {
             matches: self.view.page_size(),
             bytes,
@@ -175,10 +114,22 @@ impl<'a> PageWriter<'a> {
         }
     }
 
-    fn budgeted_allowance(&self) -> Allowance {
-        let spent = utf16_len(self.statement().as_bytes()) + utf16_len(self.preamble.as_bytes());
-        let characters = (4 * self.snapshot.origin.request.token_budget)
-            .saturating_sub(spent + self.totals().len() + CURSOR_CHARACTERS);
+    pub fn budgeted_allowance(&self) -> Allowance {
+        let opening = utf16_len(self.statements.as_bytes())
+            + utf16_len(self.preamble.as_bytes())
+            + self.totals().len();
+        let has_lesser = self
+            .snapshot
+            .ranking
+            .last()
+            .is_some_and(|ranked| ranked.is_lesser);
+        let closing = if has_lesser {
+            SUMMARY_CLOSING_CHARACTERS
+        } else {
+            CURSOR_CHARACTERS
+        };
+        let characters =
+            (4 * self.snapshot.origin.request.token_budget).saturating_sub(opening + closing);
         Allowance {
             matches: self.snapshot.matches.kept,
             characters,
@@ -186,34 +137,23 @@ impl<'a> PageWriter<'a> {
         }
     }
 
-    fn lister<'l>(&'l self, allowance: Allowance, surroundings: &'l [Surrounding]) -> Lister<'l> {
+    fn lister<'l>(&'l self, allowance: Allowance, bodies: &'l [&'l FileSymbol]) -> Lister<'l> {
         Lister {
             view: self.view,
             allowance,
-            surroundings,
+            labels: self.extras.labels,
+            bodies,
             control: self.control,
         }
     }
 
-    /// Shows as many of the enclosing symbols as fit the budget, the shortest first.
-    fn list_with_surroundings(&self, allowance: Allowance) -> Listed {
-        let files = &self.snapshot.matches.files;
-        let mut surroundings = self.extras.surroundings.clone();
-        surroundings.sort_by_key(|around| around.symbol.end_line - around.symbol.doc_line);
-        let mut listed = self.lister(allowance, &surroundings).list(files, 0);
-        let budgeted = Allowance {
-            matches: allowance.matches,
-            ..self.budgeted_allowance()
-        };
-        for next in 0..surroundings.len() {
-            surroundings[next].is_shown = true;
-            let fuller = self.lister(budgeted, &surroundings).list(files, 0);
-            if !fuller.fits {
-                break;
-            }
-            listed = fuller;
-        }
-        listed
+    pub fn list(
+        &self,
+        files: &[&FileMatches],
+        allowance: Allowance,
+        bodies: &[&FileSymbol],
+    ) -> Listed {
+        self.lister(allowance, bodies).list(files, 0)
     }
 
     fn totals(&self) -> String {
@@ -224,53 +164,86 @@ impl<'a> PageWriter<'a> {
             counted(matches.total_files, "file")
         );
         match matches.partial {
-            _ if matches.total == 0 => {
-                format!(
-                    "No matches in {}{}",
-                    counted(stats.searched, "file"),
-                    words::skipped(stats.skipped)
-                )
-            }
+            _ if matches.total == 0 => format!(
+                "No matches in {}{}",
+                counted(stats.searched, "file"),
+                words::skipped(stats.skipped)
+            ),
             Some(Partial::StoppedEarly) => format!("At least {totals} (stopped early)"),
             _ => totals,
         }
     }
 
-    fn summary(&self, skip: usize, spills: bool) -> Result<Page> {
+    /// The likeliest body on its own, for a page that lists no matches around it.
+    fn body_within(&self, characters: usize) -> String {
+        let mut bodies = self.extras.bodies.iter().map(rows::body);
+        bodies
+            .find(|text| text.len() <= characters.min(self.page_allowance().bytes / 2))
+            .unwrap_or_default()
+    }
+
+    pub fn no_matches(&self) -> Page {
+        self.finish(
+            Listed::default(),
+            Mode::Matches,
+            "",
+            [self.body_within(self.budgeted_allowance().characters)],
+        )
+    }
+
+    pub fn summary(&self, skip: usize, spills: bool) -> Result<Page> {
         let mut allowance = self.budgeted_allowance();
         allowance.characters = allowance
             .characters
             .saturating_sub(SUMMARY_CLOSING_CHARACTERS);
-        let listed = summary::summarize(self.snapshot, skip, self.view.raw, allowance);
+        let listed = summary::summarize(
+            self.snapshot,
+            skip,
+            self.view.raw,
+            allowance,
+            self.extras.labels,
+        );
         let shown = skip + listed.files.len();
-        let left = self.snapshot.matches.files.len() - shown;
+        let rest = &self.snapshot.ranking[shown..];
         let cursor = Cursor::Summary { files_shown: shown }.name(self.snapshot)?;
 
+        let is_by_count = self.snapshot.origin.request.order == Order::Count;
         let scope = match (listed.files.len(), skip) {
             (0, _) => ". No more files".to_owned(),
-            (_, 0) => ". By count, each with its first match (a sample, not a ranking)".to_owned(),
-            _ => format!(". Files {} by count", words::line_range(skip + 1, shown)),
+            (_, 0) if is_by_count => ". By count, each with its first match".to_owned(),
+            (1, 0) if rest.is_empty() => String::new(),
+            (_, 0) => ", best first".to_owned(),
+            _ => format!(". Files {}", words::line_range(skip + 1, shown)),
         };
-        let more = if left > 0 {
-            format!(", mode=\"summary\" for {}", counted(left, "more file"))
-        } else {
-            String::new()
+        let rest_by_kind = rest
+            .iter()
+            .filter(|_| !is_by_count)
+            .map(|ranked| (ranked, self.snapshot.matches.files[ranked.file].count));
+        let not_shown = summary::not_shown(rest_by_kind, self.snapshot, false);
+        let body = self.body_within(allowance.characters.saturating_sub(listed.text.len()));
+        let more = match rest.len() {
+            0 => String::new(),
+            left => format!(", or mode=\"summary\" for {}", counted(left, "more file")),
         };
-        let next = format!(
-            "cursor=\"{cursor}\" lists the matches; add paths for chosen files, matchIndices for the code around them{more}."
-        );
+        let next =
+            format!("cursor=\"{cursor}\" lists the matches; add paths or glob to choose{more}.");
         let (spill_path, spilled) = self.spill(spills, listed.matches.len());
-        let page = self.finish(listed, Mode::Summary, &scope, [next, spilled]);
+        let page = self.finish(
+            listed,
+            Mode::Summary,
+            &scope,
+            [not_shown, body, next, spilled],
+        );
         Ok(Page {
             cursor: Some(cursor),
-            has_more: left > 0,
+            has_more: !rest.is_empty(),
             spill_path,
             ..page
         })
     }
 
     /// `shown` is how many matches earlier pages gave, and `None` on a search's own page.
-    fn matches(
+    pub fn matches(
         &self,
         listed: Listed,
         selection: Selection,
@@ -278,26 +251,31 @@ impl<'a> PageWriter<'a> {
         spills: bool,
     ) -> Result<Page> {
         let files: Vec<_> = selection.files(self.snapshot).collect();
-        let (kept, count) = files.iter().fold((0, 0), |(kept, count), file| {
-            (kept + file.kept, count + file.count)
-        });
+        let kept: usize = files.iter().map(|file| file.kept).sum();
+        let count: usize = files.iter().map(|file| file.count).sum();
         let (first, last) = (
             shown.unwrap_or(0) + 1,
             shown.unwrap_or(0) + listed.matches.len(),
         );
         let has_more = last < kept;
         let is_whole = first == 1 && last == count;
-        let scope = match (selection.paths.is_empty(), words::line_range(first, last)) {
+        let is_narrowed = selection.files.is_some();
+        let scope = match (is_narrowed, words::line_range(first, last)) {
             _ if listed.matches.is_empty() => ". No more to list".to_owned(),
-            (true, _) if is_whole => String::new(),
-            (true, range) => format!("; showing {range}"),
-            (false, _) if is_whole => format!("; showing the {count} in the selection"),
-            (false, range) => format!("; showing {range} of the {count} in the selection"),
+            (false, _) if is_whole => String::new(),
+            (false, range) => format!("; showing {range}"),
+            (true, _) if is_whole => format!("; showing the {count} in the selection"),
+            (true, range) => format!("; showing {range} of the {count} in the selection"),
         };
-        let unkept = if selection.paths.is_empty() || has_more {
-            String::new()
-        } else {
+        let unkept = if is_narrowed && !has_more {
             self.search_for_unkept(&files)
+        } else {
+            String::new()
+        };
+        let not_shown = if shown.is_none() && has_more {
+            self.not_shown(last)
+        } else {
+            String::new()
         };
         // A search's own page always has a cursor, since its match numbers need one.
         let cursor = (has_more || shown.is_none())
@@ -310,35 +288,20 @@ impl<'a> PageWriter<'a> {
             })
             .transpose()?;
         let next = match &cursor {
-            _ if self.view.concise => if has_more && !spills {
-                "Truncated."
-            } else {
-                ""
+            _ if self.view.concise && has_more && !spills => "Truncated.".to_owned(),
+            Some(cursor) if !self.view.concise && has_more => {
+                format!("Next page: cursor=\"{cursor}\"")
             }
-            .to_owned(),
-            Some(cursor) if has_more => format!("Next page: cursor=\"{cursor}\""),
-            Some(cursor) => format!("cursor=\"{cursor}\""),
-            None => String::new(),
+            Some(cursor) if !self.view.concise => format!("cursor=\"{cursor}\""),
+            _ => String::new(),
         };
-        let unverified = match listed.unverified.len() {
-            0 => String::new(),
-            count => {
-                let paths = listed
-                    .unverified
-                    .iter()
-                    .map(|path| words::path(&words::shortened(path, 40)).into_owned());
-                format!(
-                    "Changed since the search, so shown as found and without context: {}. Search again.",
-                    words::some_of(paths, count)
-                )
-            }
-        };
+        let caveats = listed.caveats();
         let (spill_path, spilled) = self.spill(spills && has_more, listed.matches.len());
         let page = self.finish(
             listed,
             Mode::Matches,
             &scope,
-            [unverified, unkept, next, spilled],
+            [caveats, not_shown, unkept, next, spilled],
         );
         Ok(Page {
             cursor,
@@ -348,6 +311,20 @@ impl<'a> PageWriter<'a> {
         })
     }
 
+    /// What follows the first `listed` matches of a ranked search.
+    fn not_shown(&self, mut listed: usize) -> String {
+        if self.snapshot.origin.request.order == Order::Count || self.view.concise {
+            return String::new();
+        }
+        let rest = self.snapshot.ranking.iter().map(|ranked| {
+            let file = &self.snapshot.matches.files[ranked.file];
+            let on_page = listed.min(file.kept);
+            listed -= on_page;
+            (ranked, file.count - on_page)
+        });
+        summary::not_shown(rest, self.snapshot, true)
+    }
+
     fn search_for_unkept(&self, files: &[&FileMatches]) -> String {
         let paths: Vec<_> = files
             .iter()
@@ -355,31 +332,34 @@ impl<'a> PageWriter<'a> {
             .map(|file| file.path.as_str())
             .collect();
         if paths.is_empty() {
-            String::new()
-        } else {
-            format!(
-                "The other lines were not kept. Fetch them with {}",
-                self.snapshot.search_in(&paths)
-            )
+            return String::new();
         }
+        format!(
+            "The other lines were not kept. Fetch them with {}",
+            self.snapshot.search_in(&paths)
+        )
     }
 
     fn spill(&self, is_wanted: bool, shown: usize) -> (Option<String>, String) {
         if !is_wanted {
             return (None, String::new());
         }
-        let matches = &self.snapshot.matches;
-        let rows = matches.files.iter().flat_map(|file| {
-            file.lines[..file.kept].iter().map(|line| {
-                format!(
-                    "{}:{}: {}",
-                    words::path(&file.path),
-                    line.number,
-                    super::rows::content(line)
-                )
-            })
+        let everything = Selection {
+            files: None,
+            view: self.view,
+        };
+        let rows = everything.files(self.snapshot).flat_map(|file| {
+            let path = words::path(&file.path);
+            file.lines[..file.kept]
+                .iter()
+                .map(move |line| format!("{path}:{}: {}", line.number, rows::content(line)))
         });
-        spill_rows(rows, shown, matches.kept, matches.total)
+        spill_rows(
+            rows,
+            shown,
+            self.snapshot.matches.kept,
+            self.snapshot.matches.total,
+        )
     }
 
     fn finish<const N: usize>(
@@ -397,8 +377,13 @@ impl<'a> PageWriter<'a> {
         } = self.snapshot;
         let not_utf8 = &matches.gaps.not_utf8;
         let totals = format!("{}{scope}.", self.totals());
-        let statement = self.statement();
-        let opening = [statement.as_str(), &totals, &self.preamble, &listed.text];
+
+        let opening = [
+            self.statements.as_str(),
+            &totals,
+            &self.preamble,
+            &listed.text,
+        ];
         Page {
             text: if self.view.raw {
                 String::new()
@@ -420,9 +405,9 @@ impl<'a> PageWriter<'a> {
             }),
             files: listed.files,
             matches: listed.matches,
-            context: (self.view.raw && self.view.context > 0).then_some(listed.context),
+            context: (self.view.raw && !self.view.context.is_none()).then_some(listed.context),
             files_searched: stats.searched,
-            searched_paths: origin.searched_paths.clone(),
+            searched_paths: origin.roots.iter().map(|root| root.show("")).collect(),
             skipped: stats.skipped,
             unread: (!stats.problems.is_empty()).then(|| stats.problems.keys().cloned().collect()),
             not_utf8: (not_utf8.count > 0)
@@ -430,13 +415,9 @@ impl<'a> PageWriter<'a> {
             occurrence_ranges_omitted: listed.ranges_omitted,
             occurrence_matches_truncated: listed.matches_truncated,
             source_unverified_file_count: listed.unverified.len(),
-            reinterpretation: self
-                .extras
-                .reinterpretation
-                .as_ref()
-                .map(|(stated, _)| stated.clone()),
-            definitions: (!self.extras.definitions.is_empty())
-                .then(|| self.extras.definitions.clone()),
+            reinterpretation: self.extras.reinterpretation.clone(),
+            definitions: Some(self.extras.definitions.shown(matches))
+                .filter(|shown| !shown.is_empty()),
             ..Page::default()
         }
     }

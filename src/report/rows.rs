@@ -2,9 +2,13 @@
 
 use std::fmt::Write;
 
+use bstr::ByteSlice;
+
+use super::words;
 use crate::api::{Match, Occurrence};
 use crate::matches::Line;
 use crate::matches::line::Width;
+use crate::source::{FileSymbol, ParsedFile};
 
 pub const LINE_WIDTH: Width = Width::Characters(500);
 
@@ -44,6 +48,57 @@ pub fn context(out: &mut String, line: &Line) {
     );
 }
 
+/// What follows a match: ` in Store.load 5-8`, or ` (5-8)` on the symbol's own first line. There is none
+/// if the match before it on the page, at line `previous`, is in the same symbol.
+pub fn label(
+    file: &ParsedFile,
+    line: usize,
+    previous: Option<usize>,
+    next: Option<usize>,
+) -> Option<String> {
+    let parsed = file.parsed();
+    let symbol = parsed.enclosing(line)?;
+    let is_repeat = previous
+        .and_then(|previous| parsed.enclosing(previous))
+        .is_some_and(|other| std::ptr::eq(other, symbol));
+    let name = parsed.qualified_name(symbol);
+    let range = words::line_range(symbol.start_line, symbol.end_line);
+    let is_spelled_out = |name: &str| {
+        file.source
+            .line(line)
+            .is_some_and(|text| text.contains_str(name))
+    };
+    match line == symbol.name_line && symbol.owner.as_deref().is_none_or(is_spelled_out) {
+        true if symbol.start_line == symbol.end_line => None,
+        true => Some(format!(" ({range})")),
+        // A comment above a definition needs no label when the definition is the next match.
+        false if is_repeat || next == Some(symbol.name_line) => None,
+        false => Some(format!(" in {} {range}", words::shortened(&name, 100))),
+    }
+}
+
+/// A symbol's heading and all its lines.
+pub fn body(defined: &FileSymbol) -> String {
+    let mut out = format!(
+        "{} {}\n",
+        words::path(&defined.path),
+        words::symbol(&defined.range())
+    );
+    for number in defined.lines() {
+        context(
+            &mut out,
+            &Line::plain(
+                number,
+                defined.file.source.line(number).unwrap_or_default(),
+                LINE_WIDTH,
+            ),
+        );
+        out.push('\n');
+        out.extend(continuation(defined, number));
+    }
+    out
+}
+
 pub fn to_match(index: usize, path: &str, line: &Line) -> Match {
     Match {
         index,
@@ -61,4 +116,10 @@ pub fn to_match(index: usize, path: &str, line: &Line) -> Match {
         excerpt_start: line.is_excerpt().then_some(line.start as usize),
         byte_offsets: (!line.is_utf8).then_some(true),
     }
+}
+
+/// The row that follows line `number`, if that is where `body` is cut short.
+pub fn continuation(body: &FileSymbol, number: usize) -> Option<String> {
+    let end = body.symbol.end_line;
+    (number == *body.lines().end() && number < end).then(|| format!("… continues to line {end}\n"))
 }

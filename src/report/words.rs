@@ -104,18 +104,12 @@ pub fn skipped(skipped: Skipped) -> String {
 }
 
 /// `function load 10-32`
-pub fn symbol(
-    SymbolRange {
-        name,
-        kind,
-        start_line,
-        end_line,
-    }: &SymbolRange,
-) -> String {
+pub fn symbol(symbol: &SymbolRange) -> String {
+    let name = shortened(symbol.qualified_name.as_ref().unwrap_or(&symbol.name), 100);
     format!(
-        "{kind} {} {}",
-        shortened(name, 100),
-        line_range(*start_line, *end_line)
+        "{} {name} {}",
+        symbol.kind,
+        line_range(symbol.start_line, symbol.end_line)
     )
 }
 

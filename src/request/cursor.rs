@@ -1,14 +1,16 @@
 use super::listed_paths;
 use super::view::ViewChange;
-use crate::api::{CursorOptions, Mode};
+use crate::api::{CursorOptions, Mode, Strings};
 use crate::error::{Code, Result};
+use crate::scope::ScopeSpec;
 
 const MAX_PATHS: usize = 20;
 
 pub struct CursorRequest {
     pub cursor: String,
     pub pattern: Option<String>,
-    pub paths: Vec<String>,
+    /// Which of the search's files to list.
+    pub scope: ScopeSpec,
     pub wants_summary: bool,
     pub view: ViewChange,
     pub notes: Vec<String>,
@@ -26,9 +28,19 @@ impl CursorRequest {
         Ok(Self {
             cursor: options.cursor,
             pattern: options.pattern,
-            paths,
+            scope: ScopeSpec {
+                paths,
+                globs: Strings::list(options.glob),
+                excludes: Strings::list(options.exclude),
+                types: Strings::list(options.file_type),
+                ..ScopeSpec::default()
+            },
             wants_summary: options.mode == Some(Mode::Summary),
-            view: ViewChange::new(options.context, options.limit, options.raw),
+            view: ViewChange::new(
+                [options.context, options.before, options.after],
+                options.limit,
+                options.raw,
+            ),
             notes: options.notes.unwrap_or_default(),
         })
     }

@@ -4,6 +4,7 @@ use crate::api::GlobOptions;
 use crate::cache::CachePolicy;
 use crate::error::Result;
 use crate::scope::{AllowedRoots, Ignored, ScopeSpec, Visibility};
+use crate::text::Charset;
 
 pub struct GlobRequest {
     pub allowed: AllowedRoots,
@@ -35,7 +36,7 @@ impl GlobRequest {
                 ..ScopeSpec::default()
             },
             assist: is_set(options.assist),
-            cache: cache_policy(options.cache, options.cache_max_bytes)?,
+            cache: cache_policy(options.cache, options.cache_max_bytes, Charset::default())?,
             limit: whole_or("limit", options.limit, 1, 100)?,
             spill: is_set(options.spill),
             notes: options.notes.unwrap_or_default(),

@@ -12,9 +12,9 @@ use std::path::PathBuf;
 
 pub use cursor::CursorRequest;
 pub use glob::GlobRequest;
-pub use inspect::{Focus, InspectRequest, Targets};
+pub use inspect::{Focus, InspectRequest, MAX_TARGETS, Targets};
 pub use search::SearchRequest;
-pub use view::View;
+pub use view::{Context, View};
 
 use crate::api::CacheMode;
 use crate::cache::CachePolicy;
@@ -32,7 +32,17 @@ fn allowed_roots(
     AllowedRoots::new(cwd.as_deref(), extra_roots.chain(spill::directory()), hint)
 }
 
-fn cache_policy(mode: Option<CacheMode>, max_bytes: Option<f64>) -> Result<CachePolicy> {
+fn cache_policy(
+    mode: Option<CacheMode>,
+    max_bytes: Option<f64>,
+    charset: Charset,
+) -> Result<CachePolicy> {
+    // Signatures are of a file's bytes, and say nothing of its text in another encoding.
+    let mode = if charset == Charset::default() {
+        mode
+    } else {
+        Some(CacheMode::Off)
+    };
     let max_bytes = numbers::whole_or("cacheMaxBytes", max_bytes, 0, 256 << 20)?;
     Ok(CachePolicy {
         mode: mode.unwrap_or_default(),

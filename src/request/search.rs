@@ -1,7 +1,7 @@
 use super::numbers::{whole, whole_or};
 use super::view::{View, ViewChange};
 use super::{allowed_roots, cache_policy, charset, is_set, listed_paths};
-use crate::api::{CacheMode, Mode, SearchOptions, Strings};
+use crate::api::{Mode, Order, SearchOptions, Strings};
 use crate::cache::CachePolicy;
 use crate::error::{Code, Result};
 use crate::matches::{MAX_KEPT_LINES, Retention};
@@ -25,6 +25,9 @@ pub struct SearchRequest {
     pub stop_after: Option<usize>,
     pub retention: Retention,
     pub mode: Mode,
+    pub order: Order,
+    /// It sets `before` or `after`, so that it wants matches with those lines and not a summary.
+    pub has_exact_context: bool,
     pub view: View,
     pub token_budget: usize,
     pub spill: bool,
@@ -42,12 +45,8 @@ impl SearchRequest {
             );
         }
         let charset = charset(options.encoding)?;
-        // Signatures are of a file's bytes, and say nothing of its text in another encoding.
-        let cache_mode = if charset == Charset::default() {
-            options.cache
-        } else {
-            Some(CacheMode::Off)
-        };
+
+        let explains = is_set(options.assist) && !is_set(options.raw);
         let max_limit = whole_or("maxLimit", options.max_limit, 1, 100)?.min(MAX_KEPT_LINES);
         let view = View::new(max_limit, is_set(options.concise));
         Ok(Self {
@@ -72,14 +71,26 @@ impl SearchRequest {
             },
             charset,
             assist: is_set(options.assist),
-            cache: cache_policy(cache_mode, options.cache_max_bytes)?,
+            cache: cache_policy(options.cache, options.cache_max_bytes, charset)?,
             stop_after: options
                 .stop_after
                 .map(|count| whole("stopAfter", count, 1))
                 .transpose()?,
             retention,
             mode: options.mode.unwrap_or_default(),
-            view: view.with(ViewChange::new(options.context, options.limit, options.raw)),
+            order: options
+                .order
+                .unwrap_or(if explains { Order::Best } else { Order::Count }),
+            has_exact_context: options
+                .before
+                .into_iter()
+                .chain(options.after)
+                .any(|lines| lines >= 1.0),
+            view: view.with(ViewChange::new(
+                [options.context, options.before, options.after],
+                options.limit,
+                options.raw,
+            )),
             token_budget: whole_or("tokenBudget", options.token_budget, 1, 2000)?,
             spill: is_set(options.spill),
             baseline: is_set(options.baseline),

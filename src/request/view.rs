@@ -4,11 +4,33 @@ use super::numbers::clamped;
 use crate::matches::MAX_KEPT_LINES;
 
 const MAX_CONTEXT: usize = 20;
+const MAX_ONE_SIDE: usize = 200;
+
+/// Lines around each match.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Context {
+    pub before: usize,
+    pub after: usize,
+}
+
+impl Context {
+    pub fn is_none(self) -> bool {
+        self == Self::default()
+    }
+
+    /// A quarter less on each side.
+    pub fn shortened(self) -> Self {
+        Self {
+            before: self.before * 3 / 4,
+            after: self.after * 3 / 4,
+        }
+    }
+}
 
 /// A cursor hands it on to the next page.
 #[derive(Clone, Copy, PartialEq)]
 pub struct View {
-    pub context: usize,
+    pub context: Context,
     pub limit: Option<usize>,
     pub max_limit: usize,
     pub raw: bool,
@@ -18,15 +40,27 @@ pub struct View {
 /// The parts of a view that a call has set.
 #[derive(Clone, Copy)]
 pub struct ViewChange {
-    context: Option<usize>,
+    before: Option<usize>,
+    after: Option<usize>,
     limit: Option<usize>,
     raw: Option<bool>,
 }
 
 impl ViewChange {
-    pub fn new(context: Option<f64>, limit: Option<f64>, raw: Option<bool>) -> Self {
+    pub fn new(
+        [context, before, after]: [Option<f64>; 3],
+        limit: Option<f64>,
+        raw: Option<bool>,
+    ) -> Self {
+        let context = context.map(|lines| clamped(lines, 0, MAX_CONTEXT));
+        let side = |lines: Option<f64>| {
+            lines
+                .map(|lines| clamped(lines, 0, MAX_ONE_SIDE))
+                .or(context)
+        };
         Self {
-            context: context.map(|lines| clamped(lines, 0, MAX_CONTEXT)),
+            before: side(before),
+            after: side(after),
             limit: limit.map(|limit| clamped(limit, 1, MAX_KEPT_LINES)),
             raw,
         }
@@ -36,7 +70,7 @@ impl ViewChange {
 impl View {
     pub fn new(max_limit: usize, concise: bool) -> Self {
         Self {
-            context: 0,
+            context: Context::default(),
             limit: None,
             max_limit,
             raw: false,
@@ -46,7 +80,10 @@ impl View {
 
     pub fn with(self, change: ViewChange) -> Self {
         Self {
-            context: change.context.unwrap_or(self.context),
+            context: Context {
+                before: change.before.unwrap_or(self.context.before),
+                after: change.after.unwrap_or(self.context.after),
+            },
             limit: change.limit.or(self.limit),
             raw: change.raw.unwrap_or(self.raw),
             ..self

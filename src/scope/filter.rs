@@ -65,6 +65,24 @@ impl Filter {
             .admits(name.as_ref(), false)
     }
 
+    /// Whether a walk of `roots` would select the file at `real`, which lies under one of them.
+    pub fn admits_under(&self, roots: &[Root], real: &Path) -> bool {
+        let ways = roots.iter().filter_map(|root| {
+            match real.strip_prefix(&root.real).ok()?.parent() {
+                Some(directory) => Some((root.shown.as_str(), directory.to_owned())),
+                // The root is the file itself.
+                None => Some((
+                    root.shown
+                        .rsplit_once('/')
+                        .map_or("", |(directory, _)| directory),
+                    PathBuf::new(),
+                )),
+            }
+        });
+        self.within(ways)
+            .admits_with_ancestors(real.file_name().unwrap_or_default())
+    }
+
     /// The filter for the entries of one directory. It is given once for each root that it lies under:
     /// as that root's spelling, and the way from there.
     pub fn within<'r>(

@@ -17,6 +17,7 @@ pub fn is_version_control(name: &OsStr) -> bool {
 }
 
 /// A path that was asked for and may be read.
+#[derive(Clone)]
 pub struct Root {
     /// With every link resolved.
     pub real: PathBuf,
@@ -103,6 +104,10 @@ impl AllowedRoots {
     /// Where `path` leads, whether or not it exists or may be read.
     pub fn real_path(&self, path: &str) -> PathBuf {
         resolve_links(&self.absolute(path)).0
+    }
+
+    pub fn is_inside(&self, path: &str) -> bool {
+        self.real_path(path).starts_with(&self.real_cwd)
     }
 
     /// Whether `path` may be read, and a name in it below `cwd` is a link.

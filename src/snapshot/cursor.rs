@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::{Snapshot, store};
+use crate::api::Order;
 use crate::error::{Code, Result};
 use crate::matches::FileMatches;
 use crate::request::View;
@@ -13,17 +14,28 @@ const MAX_SELECTIONS: usize = 4096;
 /// A sequence of matches that is being paged through.
 #[derive(Clone, PartialEq)]
 pub struct Selection {
-    /// Files and directories, by their real paths. Empty for all.
-    pub paths: Vec<std::path::PathBuf>,
+    /// Indices into the search's files, in ascending order. `None` for all of them.
+    pub files: Option<Arc<[u32]>>,
     pub view: View,
 }
 
 impl Selection {
+    /// The best first or else in path order, as the search asked.
     pub fn files<'a>(&self, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a FileMatches> {
-        let is_selected = |file: &&FileMatches| {
-            self.paths.is_empty() || self.paths.iter().any(|path| file.real.starts_with(path))
+        let is_ranked = snapshot.origin.request.order == Order::Best;
+        let in_order = snapshot
+            .ranking
+            .iter()
+            .enumerate()
+            .map(move |(place, ranked)| if is_ranked { ranked.file } else { place });
+        let is_selected = |&file: &usize| {
+            self.files
+                .as_ref()
+                .is_none_or(|files| files.binary_search(&(file as u32)).is_ok())
         };
-        snapshot.matches.files.iter().filter(is_selected)
+        in_order
+            .filter(is_selected)
+            .map(|file| &snapshot.matches.files[file])
     }
 }
 

@@ -3,14 +3,14 @@
 mod cursor;
 mod store;
 
-use std::sync::OnceLock;
-
 use parking_lot::Mutex;
 
 use crate::files::WalkStats;
 use crate::matches::{FileMatches, Line, Matches};
 use crate::pattern::{Case, Flags};
+use crate::rank::RankedFile;
 use crate::request::SearchRequest;
+use crate::scope::Root;
 pub use cursor::{Cursor, Selection};
 pub use store::{clear_snapshots, keep, snapshot_usage};
 
@@ -19,7 +19,8 @@ pub struct Snapshot {
     pub matches: Matches,
     pub stats: WalkStats,
     pub origin: Origin,
-    ranking: OnceLock<Vec<usize>>,
+    /// The files in the order of the search's summary.
+    pub ranking: Vec<RankedFile>,
     /// Those that cursors have been given out for.
     selections: Mutex<Vec<Selection>>,
 }
@@ -30,19 +31,10 @@ pub struct Origin {
     /// What was really run, which a repair may have changed.
     pub pattern: String,
     pub flags: Flags,
-    pub searched_paths: Vec<String>,
+    pub roots: Vec<Root>,
 }
 
 impl Snapshot {
-    /// The files by descending count, ties by path.
-    pub fn ranking(&self) -> &[usize] {
-        self.ranking.get_or_init(|| {
-            let mut ranking: Vec<_> = (0..self.matches.files.len()).collect();
-            ranking.sort_by_key(|&file| std::cmp::Reverse(self.matches.files[file].count));
-            ranking
-        })
-    }
-
     /// The arguments, as JSON, that run this search again on just these files.
     pub fn search_in(&self, paths: &[&str]) -> String {
         let Origin { pattern, flags, .. } = &self.origin;
@@ -73,7 +65,11 @@ impl Snapshot {
                 .iter()
                 .map(|line| size_of::<Line>() + line.bytes())
                 .sum();
-            size_of::<FileMatches>() + file.path.len() + file.real.as_os_str().len() + lines
+            size_of::<FileMatches>()
+                + size_of::<RankedFile>()
+                + file.path.len()
+                + file.real.as_os_str().len()
+                + lines
         };
         size_of::<Self>() + self.matches.files.iter().map(file_bytes).sum::<usize>()
     }

@@ -1,6 +1,6 @@
 //! The snapshots of recent searches, least recently used out first.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use lru::LruCache;
 use parking_lot::Mutex;
@@ -9,6 +9,7 @@ use super::{Origin, Snapshot};
 use crate::error::{Code, Result};
 use crate::files::WalkStats;
 use crate::matches::Matches;
+use crate::rank::RankedFile;
 
 const MAX_SNAPSHOTS: usize = 64;
 const MAX_BYTES: usize = 128 << 20;
@@ -30,13 +31,18 @@ impl Default for SnapshotStore {
 static STORE: LazyLock<Mutex<SnapshotStore>> = LazyLock::new(Mutex::default);
 
 /// A search with no match gives no cursor, so its snapshot takes no place in the store.
-pub fn keep(matches: Matches, stats: WalkStats, origin: Origin) -> Result<Arc<Snapshot>> {
+pub fn keep(
+    matches: Matches,
+    ranking: Vec<RankedFile>,
+    stats: WalkStats,
+    origin: Origin,
+) -> Result<Arc<Snapshot>> {
     let snapshot = Arc::new(Snapshot {
         id: random_id()?,
         matches,
         stats,
         origin,
-        ranking: OnceLock::new(),
+        ranking,
         selections: Mutex::default(),
     });
     if snapshot.matches.total > 0 {

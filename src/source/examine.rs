@@ -1,11 +1,12 @@
 //! What to show for each target of an inspection: a symbol, a window of lines, or an outline.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::symbols::{Outline, Symbol};
-use super::{ReadOptions, Source, Unavailable, outline};
+use super::symbols::{Outline, Parsed, Symbol};
+use super::{ReadOptions, Source, Unavailable};
 use crate::api::{Structure, SymbolRange};
 use crate::control::Control;
 use crate::error::Result;
@@ -20,11 +21,28 @@ const MAX_LINES: usize = 8192;
 
 pub struct Subject<'a> {
     pub path: String,
-    /// Or why the target cannot be looked up.
-    pub real: std::result::Result<&'a Path, String>,
+    pub kind: SubjectKind,
     pub focus: Focus,
     /// For a target that is a match: its number, file and line.
     pub matched: Option<(usize, &'a FileMatches, &'a Line)>,
+}
+
+pub enum SubjectKind {
+    /// With its real path.
+    File(PathBuf),
+    /// With the text that describes it.
+    Directory(String),
+    /// With the cause.
+    Missing(Structure, String),
+}
+
+impl Subject<'_> {
+    pub fn real(&self) -> Option<&Path> {
+        match &self.kind {
+            SubjectKind::File(real) => Some(real),
+            SubjectKind::Directory(_) | SubjectKind::Missing(..) => None,
+        }
+    }
 }
 
 pub enum Finding {
@@ -33,7 +51,9 @@ pub enum Finding {
         lines: RangeInclusive<usize>,
         symbol: Option<Symbol>,
     },
-    Symbols(Arc<Outline>),
+    /// The file's outline.
+    Symbols,
+    Text(String),
     Failure(String),
 }
 
@@ -41,12 +61,15 @@ pub struct Examined<'a> {
     pub subject: Subject<'a>,
     pub structure: Structure,
     pub finding: Finding,
+    pub outline: Option<Arc<Outline>>,
 }
 
 /// The lines that are shown where there is no symbol.
 fn window_of(focus: Focus) -> RangeInclusive<usize> {
     match focus {
-        Focus::Line(line) => line.saturating_sub(WINDOW).max(1)..=line + WINDOW,
+        Focus::Line(line) | Focus::Definition(line) => {
+            line.saturating_sub(WINDOW).max(1)..=line + WINDOW
+        }
         Focus::Lines(first, last) => first..=last.min(first + MAX_LINES),
         Focus::Outline => 1..=2 * WINDOW,
     }
@@ -66,7 +89,18 @@ impl From<&Symbol> for SymbolRange {
             kind: kind.to_string(),
             start_line: *start_line,
             end_line: *end_line,
+            qualified_name: None,
+            signature: None,
         }
+    }
+}
+
+/// With the symbol's whole chain and its signature.
+pub fn detailed_range(parsed: &Parsed, symbol: &Symbol) -> SymbolRange {
+    SymbolRange {
+        qualified_name: Some(parsed.qualified_name(symbol)),
+        signature: Some(symbol.signature.clone()),
+        ..symbol.into()
     }
 }
 
@@ -76,113 +110,127 @@ pub fn examine<'a>(
     charset: Charset,
     control: &Control,
 ) -> Result<Vec<Examined<'a>>> {
-    let mut sources: Vec<std::result::Result<Arc<Source>, Unavailable>> = Vec::new();
+    let mut sources = HashMap::new();
     for subject in &subjects {
-        let same_file = || {
-            subjects
-                .iter()
-                .enumerate()
-                .filter(|(_, other)| other.real == subject.real)
+        let Some(real) = subject.real().filter(|real| !sources.contains_key(*real)) else {
+            continue;
         };
-        let source = same_file()
-            .find_map(|(earlier, _)| sources.get(earlier).cloned())
-            .unwrap_or_else(|| {
-                let wanted: Vec<_> = same_file()
-                    .map(|(_, other)| window_of(other.focus))
-                    .collect();
-                let real = subject.real.clone().map_err(Unavailable::Unreadable)?;
-                let searched = subject.matched.map(|(_, file, _)| file);
-                let options = ReadOptions {
-                    searched,
-                    charset,
-                    wanted: &wanted,
-                    whole_lines: false,
-                };
-                Source::read(real, options, control).map(Arc::new)
-            });
-        sources.push(source);
+        let in_same_file = subjects.iter().filter(|other| other.real() == Some(real));
+        let wanted: Vec<_> = in_same_file.map(|other| window_of(other.focus)).collect();
+        let searched = subject.matched.map(|(_, file, _)| file);
+        let options = ReadOptions {
+            searched,
+            charset,
+            wanted: &wanted,
+            whole_lines: false,
+        };
+        sources.insert(
+            real.to_owned(),
+            Source::read(real, options, control).map(Arc::new),
+        );
         control.check()?;
     }
-    let examine_one = |(subject, source): (Subject<'a>, _)| {
-        let (structure, finding) = match source {
-            Ok(source) => find(&subject, source, control)?,
-            Err(Unavailable::Changed) => (
-                Structure::SourceChanged,
-                Finding::Failure("the file has changed; search again".to_owned()),
-            ),
-            Err(Unavailable::Unreadable(cause)) => {
-                (Structure::SourceUnavailable, Finding::Failure(cause))
-            }
+    let examine_one = |subject: Subject<'a>| {
+        let failure = |structure, cause: &str| (structure, Finding::Failure(cause.to_owned()));
+        let mut outline = None;
+        let (structure, finding) = match &subject.kind {
+            SubjectKind::Directory(view) => (Structure::Directory, Finding::Text(view.clone())),
+            SubjectKind::Missing(structure, cause) => failure(*structure, cause),
+            SubjectKind::File(real) => match &sources[real] {
+                Ok(source) => {
+                    if let Some(text) = source
+                        .text()
+                        .filter(|_| !matches!(subject.focus, Focus::Lines(..)))
+                    {
+                        outline = Some(super::outline(subject.path.as_ref(), text, control)?);
+                    }
+                    find(subject.focus, source, outline.as_deref())
+                }
+                Err(Unavailable::Changed) => failure(
+                    Structure::SourceChanged,
+                    "the file has changed; search again",
+                ),
+                Err(Unavailable::Unreadable(cause)) => failure(Structure::SourceUnavailable, cause),
+            },
         };
         Ok(Examined {
             subject,
             structure,
             finding,
+            outline,
         })
     };
-    subjects.into_iter().zip(sources).map(examine_one).collect()
+    subjects.into_iter().map(examine_one).collect()
 }
 
-fn find(subject: &Subject, source: Arc<Source>, control: &Control) -> Result<(Structure, Finding)> {
+fn find(focus: Focus, source: &Arc<Source>, outline: Option<&Outline>) -> (Structure, Finding) {
     let last = source.last_line();
-    if subject.focus.line().is_some_and(|line| line > last) {
-        return Ok((
+    if focus.line().is_some_and(|line| line > last) {
+        return (
             Structure::SourceUnavailable,
             Finding::Failure(format!("the file ends at line {last}")),
-        ));
+        );
     }
-    let (first, end) = window_of(subject.focus).into_inner();
-    let lines = match subject.focus {
+    let (first, end) = window_of(focus).into_inner();
+    let lines = match focus {
         // A large file was read only as far as a reply could show, and may go on.
         Focus::Lines(_, asked) if source.text().is_none() && last >= end => first..=asked,
         Focus::Lines(_, asked) => first..=asked.min(last),
         _ => first..=end.min(last),
     };
     let window = |structure| {
-        Ok((
+        (
             structure,
             Finding::Code {
                 source: source.clone(),
                 lines: lines.clone(),
                 symbol: None,
             },
-        ))
+        )
     };
-    let text = match (subject.focus, source.text()) {
+    let parsed = match (focus, outline) {
         (Focus::Lines(..), _) => return window(Structure::LinesAsked),
         (_, None) => return window(Structure::FileTooLarge),
-        (_, Some(text)) => text,
+        (_, Some(Outline::NoProvider)) => return window(Structure::NoProvider),
+        (_, Some(Outline::ParseError)) => return window(Structure::ParseError),
+        (_, Some(Outline::Parsed(parsed))) => parsed,
     };
-    let outline = outline(subject.path.as_ref(), text, control)?;
-    let parsed = match &*outline {
-        Outline::Parsed(parsed) => parsed,
-        Outline::NoProvider => return window(Structure::NoProvider),
-        Outline::ParseError => return window(Structure::ParseError),
-    };
-    let Some(line) = subject.focus.line() else {
-        return if parsed.symbols.is_empty() {
-            window(Structure::NoEnclosingSymbol)
-        } else {
-            Ok((Structure::Found, Finding::Symbols(outline)))
+    let Some(line) = focus.line() else {
+        return match (
+            parsed.symbols.is_empty(),
+            parsed.unparsed_lines().is_empty(),
+        ) {
+            (false, _) => (Structure::Found, Finding::Symbols),
+            (true, true) => window(Structure::NoEnclosingSymbol),
+            (true, false) => window(Structure::ParseError),
         };
     };
-    match parsed.enclosing(line) {
+    let is_defined_here = |symbol: &&Symbol| {
+        matches!(focus, Focus::Definition(_)) && symbol.is_definition && symbol.name_line == line
+    };
+    match parsed
+        .symbols
+        .iter()
+        .find(is_defined_here)
+        .or_else(|| parsed.enclosing(line))
+    {
         Some(symbol) => {
             // A one-line symbol would show only what the search already has.
-            let is_one_line = symbol.doc_line == symbol.end_line;
-            let lines = if is_one_line {
+            let needs_window =
+                symbol.doc_line == symbol.end_line && matches!(focus, Focus::Line(_));
+            let lines = if needs_window {
                 lines
             } else {
                 symbol.doc_line..=symbol.end_line.min(last)
             };
-            Ok((
+            (
                 Structure::Found,
                 Finding::Code {
-                    source,
+                    source: source.clone(),
                     lines,
                     symbol: Some(symbol.clone()),
                 },
-            ))
+            )
         }
         None if parsed.has_error_at(line) => window(Structure::ParseError),
         None => window(Structure::NoEnclosingSymbol),

@@ -2,11 +2,11 @@
 
 mod examine;
 mod outlines;
+mod parsed;
 mod read;
 pub mod symbols;
 
-pub use examine::{Examined, Finding, Subject, examine};
-#[expect(unused_imports, reason = "no reply uses it yet")]
-pub use outlines::outline_within;
+pub use examine::{Examined, Finding, Subject, SubjectKind, detailed_range, examine};
 pub use outlines::{clear_outlines, outline};
+pub use parsed::{FileSymbol, ParseLimits, ParsedFile, ParsedFiles};
 pub use read::{ReadOptions, Source, Unavailable};

@@ -44,7 +44,6 @@ pub fn outline(path: &Path, text: &[u8], control: &Control) -> Result<Arc<Outlin
 ///
 /// A failure is remembered, so the next such call returns at once. Only one that offers more than
 /// twice the time tries again: a file is not written off because a reply once had no time left.
-#[cfg_attr(not(test), expect(dead_code, reason = "no reply uses it yet"))]
 pub fn outline_within(path: &Path, text: &[u8], time: Duration, control: &Control) -> Arc<Outline> {
     let key = key_of(path, text);
     let time = time.min(TIME_LIMIT);

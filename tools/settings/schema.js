@@ -77,6 +77,7 @@ export const schema = {
   locale: oneOf("en", LOCALES),
   fsSearch: {
     noIgnore: flag(),
+    order: oneOf("best", ["best", "count"]),
     confine: oneOf("project", ["project", "cwd"]),
     extraRoots: paths(),
     cache: oneOf("verify", ["off", "verify", "watch"]),

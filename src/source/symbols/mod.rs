@@ -120,7 +120,6 @@ impl Parsed {
 
     /// The lines where a syntax error may have cost a symbol. The ranges are in order, and neither
     /// overlap nor touch. A sound file has none.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no reply uses it yet"))]
     pub fn unparsed_lines(&self) -> Vec<RangeInclusive<usize>> {
         self.errors.clone()
     }

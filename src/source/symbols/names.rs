@@ -4,7 +4,6 @@ use std::iter::successors;
 
 use super::{Parsed, Symbol};
 
-#[cfg_attr(not(test), expect(dead_code, reason = "no reply uses it yet"))]
 impl Parsed {
     /// The symbol's whole chain, without modules and namespaces. A member is joined to its owner
     /// by `.`, and anything else that is nested by ` > `, as in `Suite.test_x > index`.

@@ -4,16 +4,16 @@ use std::ops::RangeInclusive;
 
 use super::lines::LineTable;
 
-type LineRange = RangeInclusive<usize>;
+type LineSpan = RangeInclusive<usize>;
 
 #[derive(Default)]
 pub struct UnparsedLines {
     /// Lines that are reported whatever else is found on them.
-    pub certain: Vec<LineRange>,
+    pub certain: Vec<LineSpan>,
     /// Where the errors show. That can be one token, or the whole file, for one missing bracket.
-    pub errors: Vec<LineRange>,
+    pub errors: Vec<LineSpan>,
     /// The symbols that have no error in them.
-    pub sound: Vec<LineRange>,
+    pub sound: Vec<LineSpan>,
 }
 
 impl UnparsedLines {
@@ -21,7 +21,7 @@ impl UnparsedLines {
     ///
     /// An error often shows some lines away from the symbol that it cost. So each stretch between
     /// two sound symbols is reported whole if it has an error, and the sound symbols are not.
-    pub fn finish(self, lines: &LineTable) -> Vec<LineRange> {
+    pub fn finish(self, lines: &LineTable) -> Vec<LineSpan> {
         if self.errors.is_empty() {
             return Vec::new();
         }
@@ -54,23 +54,23 @@ impl UnparsedLines {
 }
 
 /// Whether `range` shares a line with one of `others`, which are in order and apart.
-fn overlaps(range: &LineRange, others: &[LineRange]) -> bool {
+fn overlaps(range: &LineSpan, others: &[LineSpan]) -> bool {
     let next = others.partition_point(|other| other.end() < range.start());
     others
         .get(next)
         .is_some_and(|other| other.start() <= range.end())
 }
 
-fn without_blank_ends(range: LineRange, lines: &LineTable) -> Option<LineRange> {
+fn without_blank_ends(range: LineSpan, lines: &LineTable) -> Option<LineSpan> {
     let mut filled = range.filter(|&line| !lines.trimmed(line).is_empty());
     let first = filled.next()?;
     Some(first..=filled.next_back().unwrap_or(first))
 }
 
 /// Sorts ranges, joins those that overlap or touch, and keeps them within the file.
-pub fn merged(mut ranges: Vec<LineRange>, last_line: usize) -> Vec<LineRange> {
+pub fn merged(mut ranges: Vec<LineSpan>, last_line: usize) -> Vec<LineSpan> {
     ranges.sort_by_key(|range| *range.start());
-    let mut merged: Vec<LineRange> = Vec::new();
+    let mut merged: Vec<LineSpan> = Vec::new();
     for range in ranges {
         let start = last_line.min(*range.start());
         let end = last_line.min(*range.end());

@@ -1,0 +1,127 @@
+//! The code that a model would read next: the symbols around its matches that are likeliest to be
+//! wanted whole. The weights were fitted to what a coding agent read after its searches, and rounded.
+
+use crate::matches::Matches;
+use crate::rank::{Intent, RankedFile, log_sum_of, sum_of};
+use crate::source::{FileSymbol, ParsedFiles};
+
+/// Only the best files' symbols stand a chance.
+const FILES: usize = 3;
+const MAX_BODIES: usize = 3;
+/// A saved turn is worth this many characters of a reply. A symbol is shown if the chance that it is
+/// wanted, times this, is more than its length.
+const TURN_CHARACTERS: f32 = 40_000.0;
+
+/// The most worthwhile first.
+pub fn likely_bodies(
+    matches: &Matches,
+    ranking: &[RankedFile],
+    intent: &Intent,
+    parsed: &ParsedFiles,
+) -> Vec<FileSymbol> {
+    let best = &ranking[..ranking.len().min(FILES)];
+    parsed.prepare(best.iter().map(|ranked| &matches.files[ranked.file]));
+    let mut candidates = Vec::new();
+    for ranked in best {
+        let file = &matches.files[ranked.file];
+        let Some(parsed) = parsed.get(file) else {
+            continue;
+        };
+        let first = candidates.len();
+        for line in file.lines[..file.kept].iter().take(200) {
+            let Some(symbol) = parsed.parsed().enclosing(line.number) else {
+                continue;
+            };
+            let is_known = |known: &Candidate| {
+                known.body.symbol.start_line == symbol.start_line
+                    && known.body.symbol.name == symbol.name
+            };
+            let place = candidates[first..]
+                .iter()
+                .position(is_known)
+                .map_or(candidates.len(), |place| first + place);
+            if place == candidates.len() {
+                let body = FileSymbol::new(file, &parsed, symbol);
+                candidates.push(Candidate {
+                    body,
+                    is_lesser: ranked.is_lesser,
+                    matches: 0,
+                    is_head_matched: false,
+                });
+            }
+            candidates[place].matches += 1;
+            candidates[place].is_head_matched |= line.number == symbol.name_line;
+        }
+    }
+    let is_named = |candidate: &Candidate| {
+        candidate.is_head_matched && intent.names(candidate.body.symbol.name.as_bytes())
+    };
+    let field = Field {
+        symbols: candidates.len(),
+
+        files: matches.total_files,
+    };
+    let worth = |candidate: &Candidate| {
+        TURN_CHARACTERS * candidate.chance(is_named(candidate), &field)
+            / candidate.characters() as f32
+    };
+    let mut worthwhile: Vec<_> = candidates
+        .into_iter()
+        .map(|candidate| (worth(&candidate), candidate))
+        .filter(|(worth, candidate)| {
+            let is_whole = *candidate.body.lines().end() >= candidate.body.symbol.end_line;
+            *worth >= 1.0
+                && (is_whole || candidate.is_head_matched)
+                && candidate.body.lines().count() > candidate.matches
+        })
+        .collect();
+    worthwhile.sort_by(|left, right| right.0.total_cmp(&left.0));
+    worthwhile
+        .into_iter()
+        .take(MAX_BODIES)
+        .map(|(_, candidate)| candidate.body)
+        .collect()
+}
+
+struct Candidate {
+    body: FileSymbol,
+
+    is_lesser: bool,
+    matches: usize,
+    is_head_matched: bool,
+}
+
+/// What a candidate competes with.
+struct Field {
+    symbols: usize,
+
+    files: usize,
+}
+
+impl Candidate {
+    /// `is_named` means that the pattern spells out the symbol's whole name, and matches its definition.
+    fn chance(&self, is_named: bool, field: &Field) -> f32 {
+        let signs = [
+            (1.5, is_named),
+            (0.8, self.body.is_function()),
+            (-1.0, self.is_lesser),
+        ];
+        let amounts = [
+            (0.33, self.characters()),
+            (0.3, self.matches),
+            (-0.6, field.symbols),
+            (-0.5, field.files),
+        ];
+        let log_odds = sum_of(signs) + log_sum_of(amounts) - 4.7;
+        1.0 / (1.0 + (-log_odds).exp())
+    }
+
+    fn characters(&self) -> usize {
+        const LINE_NUMBER_CHARACTERS: usize = 6;
+        let lines = self
+            .body
+            .lines()
+            .filter_map(|number| self.body.file.source.line(number));
+        lines.map(|line| line.len() + LINE_NUMBER_CHARACTERS).sum()
+    }
+}

@@ -1,0 +1,358 @@
+//! Finding a definition by its name, such as `resize`, `HashMap.resize` or `Stack::push`.
+
+use std::collections::HashSet;
+
+use super::definitions::confirm;
+use crate::cache::Session;
+use crate::control::Control;
+use crate::error::Result;
+use crate::files::{Traversal, Walk};
+use crate::matches::{FileMatches, Matches, Retention};
+use crate::pattern::{Case, Flags, Pattern};
+use crate::rank::{self, Intent, is_declaring_word};
+use crate::report::Definitions;
+use crate::scan::{PatternSpec, Scan, ScanPlan};
+use crate::scope::{Scope, ScopeSpec};
+use crate::source::symbols::{Parsed, Symbol};
+use crate::source::{ParseLimits, ParsedFiles};
+use crate::text::Charset;
+
+const RETENTION: Retention = Retention {
+    max_bytes: 8 << 20,
+    max_line_bytes: 2000,
+    whole_line_bytes: 2000,
+};
+const MAX_PARSED_FILES: usize = 100;
+const SEPARATORS: [&str; 5] = ["::", "->", " > ", "#", "\\"];
+
+#[derive(Debug, PartialEq)]
+pub struct SymbolName {
+    /// From the outermost in.
+    qualifiers: Vec<String>,
+    pub name: String,
+}
+
+impl SymbolName {
+    /// The names in text such as `A.b, C#d` or `func (s *Store) List(ctx)`.
+    pub fn list(text: &str) -> Vec<Self> {
+        let text = with_dots(&without_regex_syntax(text));
+        let words = text
+            .split([',', '|', ' ', '\n'])
+            .filter(|word| !word.is_empty());
+        let words: Vec<_> = words.collect();
+        let is_name = |&(place, word): &(usize, &&str)| {
+            place + 1 == words.len() || !is_declaring_word(word.as_bytes())
+        };
+        words
+            .iter()
+            .enumerate()
+            .filter(is_name)
+            .filter_map(|(_, word)| Self::parse(word))
+            .collect()
+    }
+
+    /// The name that a search pattern asks for, if it is a qualified name or a keyword and a name.
+    pub fn in_pattern(pattern: &str) -> Option<Self> {
+        let text = with_dots(&without_regex_syntax(pattern));
+        let words: Vec<_> = text.split_whitespace().collect();
+        let (last, keywords) = words.split_last()?;
+        let name = Self::parse(last)?;
+        let is_identifier = |part: &String| {
+            part.bytes().all(rank::words::is_name_byte)
+                && !part.starts_with(|first: char| first.is_ascii_digit())
+        };
+        let is_declared = keywords
+            .last()
+            .is_some_and(|word| is_declaring_word(word.as_bytes()));
+        let is_qualified = keywords.is_empty() && !name.qualifiers.is_empty();
+        let is_plain = name
+            .qualifiers
+            .iter()
+            .chain([&name.name])
+            .all(is_identifier)
+            && !pattern.contains('|')
+            && !last.contains("..")
+            && !last.ends_with('.');
+        (is_plain && (is_declared || is_qualified)).then_some(name)
+    }
+
+    fn parse(word: &str) -> Option<Self> {
+        let mut parts: Vec<_> = word
+            .split('.')
+            .filter(|part| !part.is_empty())
+            .map(str::to_owned)
+            .collect();
+        parts.retain(|part| !matches!(part.as_str(), "self" | "this" | "crate" | "prototype"));
+        Some(Self {
+            name: parts.pop()?,
+            qualifiers: parts,
+        })
+    }
+
+    /// Whether it is unlikely to be a file's name or a field's, as `config.json` and `user.name` may be.
+    pub fn is_surely_a_symbol(&self) -> bool {
+        self.qualifiers.is_empty()
+            || self
+                .qualifiers
+                .iter()
+                .chain([&self.name])
+                .any(|part| part.contains(char::is_uppercase))
+    }
+
+    /// A qualifier may also be a directory or the file, which is what a module's name is in many languages.
+    pub fn is(&self, path: &str, parsed: &Parsed, symbol: &Symbol, ignores_case: bool) -> bool {
+        let is_qualifier = |word: &String| {
+            parsed.has_qualifier(symbol, word, ignores_case)
+                || (symbol.owner.is_none() || self.qualifiers.last() != Some(word))
+                    && is_in_path(word, path)
+        };
+        let is_same = symbol.name == self.name
+            || (ignores_case && symbol.name.eq_ignore_ascii_case(&self.name));
+        is_same && self.qualifiers.iter().all(is_qualifier)
+    }
+}
+
+impl std::fmt::Display for SymbolName {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        for qualifier in &self.qualifiers {
+            write!(out, "{qualifier}.")?;
+        }
+        out.write_str(&self.name)
+    }
+}
+
+fn is_in_path(word: &str, path: &str) -> bool {
+    path.split(['/', '.'])
+        .any(|part| part == word || part.replace('-', "_") == word)
+}
+
+fn without_regex_syntax(text: &str) -> String {
+    let spaced = [r"\s+", r"\s*", r"\s"]
+        .iter()
+        .fold(text.to_owned(), |text, space| text.replace(space, " "));
+    let mut plain = String::new();
+    let mut letters = spaced
+        .trim_start_matches('^')
+        .trim_end_matches('$')
+        .chars()
+        .peekable();
+    while let Some(letter) = letters.next() {
+        let is_escape = letter == '\\'
+            && (letters.next_if_eq(&'b').is_some()
+                || letters
+                    .peek()
+                    .is_some_and(|next| next.is_ascii_punctuation()));
+        if !is_escape {
+            plain.push(letter);
+        }
+    }
+    plain
+}
+
+/// Writes every separator as a dot, and drops parameters and type arguments. Go's receiver becomes a qualifier.
+fn with_dots(text: &str) -> String {
+    let text = SEPARATORS.iter().fold(text.to_owned(), |text, separator| {
+        text.replace(separator, ".")
+    });
+    let mut plain = String::new();
+    let mut rest = text.as_str();
+    while let Some(open) = rest.find(['(', '<']) {
+        plain += &rest[..open];
+        let closer = if rest[open..].starts_with('(') {
+            ')'
+        } else {
+            '>'
+        };
+        let (inside, after) = rest[open + 1..]
+            .split_once(closer)
+            .unwrap_or((&rest[open + 1..], ""));
+        rest = after;
+        if closer == ')' && (plain.is_empty() || plain.ends_with("func ")) {
+            plain += inside.rsplit([' ', '*']).next().unwrap_or_default();
+            plain.push('.');
+            rest = rest.trim_start_matches([' ', '.']);
+        }
+    }
+    plain + rest.trim_end_matches([' ', '{', ':'])
+}
+
+/// Looks names up in one scope.
+pub struct NameFinder<'a> {
+    pub scope: &'a Scope,
+    pub charset: Charset,
+    pub limits: ParseLimits,
+    pub session: Option<&'a Session>,
+    pub control: &'a Control,
+}
+
+/// What a lookup found, the best first.
+pub struct NameLookup {
+    pub definitions: Definitions,
+    /// If there are none: the definitions of the same name under other qualifiers.
+    pub namesakes: Definitions,
+    /// Lines that have the name.
+    pub mentions: usize,
+}
+
+impl NameFinder<'_> {
+    /// Case is ignored only if nothing is defined as it is written.
+    pub fn find(&self, name: &SymbolName) -> Result<NameLookup> {
+        let exact = self.find_in_case(name, Case::Sensitive, true)?;
+        if !exact.definitions.found.is_empty() {
+            return Ok(exact);
+        }
+        let loose = self.find_in_case(name, Case::Ignored, true)?;
+        Ok(if loose.definitions.found.is_empty() {
+            exact
+        } else {
+            loose
+        })
+    }
+
+    /// Parses only the files in which a line looks like a definition.
+    pub fn likely_definitions(&self, name: &SymbolName) -> Result<Definitions> {
+        Ok(self.find_in_case(name, Case::Sensitive, false)?.definitions)
+    }
+
+    fn find_in_case(&self, name: &SymbolName, case: Case, is_thorough: bool) -> Result<NameLookup> {
+        let ignores_case = case == Case::Ignored;
+        let (matches, with_owner) = self.scan(name, case)?;
+        let intent = Intent::new(&name.name, ignores_case, &ScopeSpec::default());
+        let ranking = rank::best_first(&matches, &intent, &self.scope.roots);
+        let files = |may_define| {
+            let ranked = ranking
+                .iter()
+                .filter(move |ranked| ranked.may_define == may_define);
+            ranked.map(|ranked| &matches.files[ranked.file])
+        };
+        let has_owner = |file: &&FileMatches| {
+            name.qualifiers.last().is_none_or(|owner| {
+                with_owner.contains(&file.path) || is_in_path(owner, &file.path)
+            })
+        };
+        let parsed = ParsedFiles::new(self.limits, self.control);
+        let is_wanted = |file: &FileMatches, parsed: &Parsed, symbol: &Symbol| {
+            name.is(&file.path, parsed, symbol, ignores_case)
+        };
+
+        let mut definitions = confirm(
+            files(true).filter(has_owner),
+            MAX_PARSED_FILES,
+            &parsed,
+            is_wanted,
+        );
+        if is_thorough && definitions.found.is_empty() {
+            // A definition may have a form that no line's look gives away, or its line was not kept.
+            definitions = confirm(
+                files(false).filter(has_owner),
+                MAX_PARSED_FILES,
+                &parsed,
+                is_wanted,
+            );
+        }
+        let mut namesakes = Definitions::default();
+        if is_thorough && definitions.found.is_empty() && !name.qualifiers.is_empty() {
+            namesakes = confirm(
+                files(true),
+                MAX_PARSED_FILES / 4,
+                &parsed,
+                |_, _, symbol| symbol.name == name.name,
+            );
+        }
+        self.control.check()?;
+        Ok(NameLookup {
+            definitions,
+            namesakes,
+            mentions: matches.total,
+        })
+    }
+
+    /// The lines that have the name, and the paths of the files that have its nearest qualifier.
+    fn scan(&self, name: &SymbolName, case: Case) -> Result<(Matches, HashSet<String>)> {
+        let flags = Flags {
+            literal: true,
+            word: true,
+            multiline: false,
+            case,
+        };
+        let own = Pattern::compile(&name.name, flags)?;
+        let owner = name
+            .qualifiers
+            .last()
+            .map(|owner| Pattern::compile(owner, flags))
+            .transpose()?;
+        let mut patterns = vec![PatternSpec {
+            pattern: &own,
+            always: true,
+            retention: Some(RETENTION),
+        }];
+        patterns.extend(owner.as_ref().map(|pattern| PatternSpec {
+            pattern,
+            always: true,
+            retention: None,
+        }));
+        let scan = Scan::new(
+            &ScanPlan {
+                patterns,
+                stop_after: None,
+                charset: self.charset,
+            },
+            self.session,
+            self.control,
+        );
+        Walk::new(self.scope, &Traversal::new(self.session, self.control)).run(&scan);
+        self.control.check()?;
+        let mut results = scan.finish().into_iter();
+        let matches = results.next().unwrap_or_default();
+        Ok((
+            matches,
+            results
+                .flat_map(|owner| owner.files)
+                .map(|file| file.path)
+                .collect(),
+        ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::SymbolName;
+
+    #[test]
+    fn names_are_read_as_each_language_writes_them() {
+        for (text, expected) in [
+            ("A.b, C#d|e::F::g", "A.b C.d e.F.g"),
+            ("func (s *Store) List(ctx, id)", "Store.List"),
+            ("(*File).Close", "File.Close"),
+            ("class Stack<T>", "Stack"),
+            (r"\bMap\.get\(", "Map.get"),
+            ("Suite.test_x > index", "Suite.test_x.index"),
+            (r"App\User->save()", "App.User.save"),
+            ("type", "type"),
+        ] {
+            let names: Vec<_> = SymbolName::list(text)
+                .iter()
+                .map(ToString::to_string)
+                .collect();
+            assert_eq!(names.join(" "), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn only_some_patterns_ask_for_a_name() {
+        for pattern in ["A.b", r"A\.b\(", "^func Save", r"pub fn\s+save", "A::b"] {
+            assert!(SymbolName::in_pattern(pattern).is_some(), "{pattern}");
+        }
+        for pattern in [
+            "save",
+            "A.*b",
+            "func A|func B",
+            "1.5",
+            "call the A.b",
+            "a.b+",
+            r"plumbing\.",
+        ] {
+            assert_eq!(SymbolName::in_pattern(pattern), None, "{pattern}");
+        }
+    }
+}

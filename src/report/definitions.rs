@@ -1,0 +1,103 @@
+//! Saying where names are defined.
+
+use super::words::{self, counted};
+use crate::api::Definition;
+use crate::matches::Matches;
+use crate::source::FileSymbol;
+
+const SHOWN: usize = 5;
+
+/// The best first.
+#[derive(Default)]
+pub struct Definitions {
+    pub found: Vec<FileSymbol>,
+    /// Some files that may hold more were not parsed.
+    pub is_lower_bound: bool,
+}
+
+impl Definitions {
+    /// The first few, each with its match number if its line is a match.
+    pub(super) fn shown(&self, matches: &Matches) -> Vec<Definition> {
+        let describe = |defined: &FileSymbol| Definition {
+            index: matches
+                .file_at(&defined.path)
+                .and_then(|file| file.index_of_line(defined.symbol.name_line)),
+            path: defined.path.clone(),
+            symbol: defined.range(),
+        };
+        self.found.iter().take(SHOWN).map(describe).collect()
+    }
+
+    pub(super) fn lines(&self, matches: &Matches) -> Vec<String> {
+        let line = |Definition {
+                        index,
+                        path,
+                        symbol,
+                    }| {
+            let number = index
+                .map(|index| format!(" {{#{index}}}"))
+                .unwrap_or_default();
+            format!(
+                "Defined: {} {}{number}",
+                words::path(&path),
+                words::symbol(&symbol)
+            )
+        };
+        let mut lines: Vec<_> = self.shown(matches).into_iter().map(line).collect();
+        if self.found.len() > SHOWN {
+            lines.push(format!(
+                "Those are {SHOWN} of {} definitions.",
+                self.total()
+            ));
+        }
+        lines
+    }
+
+    fn total(&self) -> String {
+        format!(
+            "{}{}",
+            self.found.len(),
+            if self.is_lower_bound { " or more" } else { "" }
+        )
+    }
+
+    fn places_after(&self, skip: usize) -> String {
+        let place = |defined: &FileSymbol| {
+            let name = defined.file.parsed().qualified_name(&defined.symbol);
+            format!(
+                "{}:{} {name}",
+                words::path(&defined.path),
+                defined.symbol.name_line
+            )
+        };
+        words::some_of(
+            self.found[skip..].iter().map(place),
+            self.found.len() - skip,
+        )
+    }
+}
+
+/// Names the definitions after the first `shown`, if there are any.
+pub fn other_definitions(name: &str, definitions: &Definitions, shown: usize) -> Option<String> {
+    (definitions.found.len() > shown).then(|| {
+        format!(
+            "Showing {shown} of {} definitions of {name}. Others: {}.",
+            definitions.total(),
+            definitions.places_after(shown)
+        )
+    })
+}
+
+pub fn no_definition(namesakes: &Definitions, mentions: usize) -> String {
+    match mentions {
+        _ if !namesakes.found.is_empty() => format!(
+            "no such definition. With the same name: {}.",
+            namesakes.places_after(0)
+        ),
+        0 => "the name occurs nowhere.".to_owned(),
+        _ => format!(
+            "no definition was found, but the name is on {}. Search for it.",
+            counted(mentions, "line")
+        ),
+    }
+}

@@ -1,0 +1,166 @@
+//! The symbols of a search's files, for a reply that is better with them but must not wait for them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use super::outlines::outline_within;
+use super::symbols::{self, Outline, Parsed, Symbol, has_parser};
+use super::{Source, detailed_range};
+use crate::api::SymbolRange;
+use crate::control::Control;
+use crate::matches::{FileMatches, MAX_SOURCE_BYTES};
+
+const MAX_COMMENT_LINES: usize = 20;
+const LONG_FUNCTION_LINES: usize = 130;
+/// How much of a long function is shown.
+const BEGINNING_LINES: usize = 100;
+
+/// A file as its search read it, with its symbols.
+pub struct ParsedFile {
+    pub source: Source,
+    outline: Arc<Outline>,
+}
+
+impl ParsedFile {
+    pub fn parsed(&self) -> &Parsed {
+        self.outline
+            .parsed()
+            .expect("only a file that parsed is kept")
+    }
+}
+
+/// One symbol, with the text that it is in.
+#[derive(Clone)]
+pub struct FileSymbol {
+    /// As results show it.
+    pub path: String,
+    pub real: std::path::PathBuf,
+    pub file: Arc<ParsedFile>,
+    pub symbol: Symbol,
+}
+
+impl FileSymbol {
+    pub fn new(matches: &FileMatches, file: &Arc<ParsedFile>, symbol: &Symbol) -> Self {
+        Self {
+            path: matches.path.clone(),
+            real: matches.real.clone(),
+            file: file.clone(),
+            symbol: symbol.clone(),
+        }
+    }
+
+    pub fn range(&self) -> SymbolRange {
+        detailed_range(self.file.parsed(), &self.symbol)
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(&*self.symbol.kind, "function" | "method")
+    }
+
+    /// The lines that a search shows of it: the comment above unless that is long, and all of its own
+    /// unless it is a long function.
+    pub fn lines(&self) -> std::ops::RangeInclusive<usize> {
+        let Symbol {
+            doc_line,
+            start_line,
+            end_line,
+            ..
+        } = self.symbol;
+        let first = if start_line - doc_line > MAX_COMMENT_LINES {
+            start_line
+        } else {
+            doc_line
+        };
+        let is_long = self.is_function() && end_line - start_line > LONG_FUNCTION_LINES;
+        let last = if is_long {
+            start_line + BEGINNING_LINES
+        } else {
+            end_line
+        };
+        first..=last.min(self.file.source.last_line())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct ParseLimits {
+    file_bytes: u64,
+    file_time: Duration,
+    total_time: Duration,
+}
+
+impl ParseLimits {
+    /// For what a search adds to its matches.
+    pub const EXTRA: Self = Self {
+        file_bytes: 1 << 20,
+        file_time: Duration::from_millis(250),
+        total_time: Duration::from_millis(750),
+    };
+    /// For a call that has asked for a symbol.
+    pub const ASKED: Self = Self {
+        file_bytes: MAX_SOURCE_BYTES,
+        file_time: symbols::TIME_LIMIT,
+        total_time: Duration::from_secs(10),
+    };
+}
+
+/// Reads and parses each file of one search at most once. A file that fails simply has no symbols.
+pub struct ParsedFiles<'a> {
+    limits: ParseLimits,
+    began: Instant,
+    control: &'a Control,
+    /// By the number of the file's first match.
+    known: Mutex<HashMap<usize, Option<Arc<ParsedFile>>>>,
+}
+
+impl<'a> ParsedFiles<'a> {
+    pub fn new(limits: ParseLimits, control: &'a Control) -> Self {
+        Self {
+            limits,
+            began: Instant::now(),
+            control,
+            known: Mutex::default(),
+        }
+    }
+
+    pub fn get(&self, file: &FileMatches) -> Option<Arc<ParsedFile>> {
+        if let Some(known) = self.known.lock().get(&file.first_index) {
+            return known.clone();
+        }
+        let parsed = self.parse(file).map(Arc::new);
+        self.known.lock().insert(file.first_index, parsed.clone());
+        parsed
+    }
+
+    /// Parses these in parallel, ahead of their use.
+    pub fn prepare<'f>(&self, files: impl IntoIterator<Item = &'f FileMatches>) {
+        let is_new = |file: &&FileMatches| !self.known.lock().contains_key(&file.first_index);
+        let files: Vec<_> = files.into_iter().filter(is_new).collect();
+        files
+            .par_iter()
+            .with_max_len(1)
+            .for_each(|file| drop(self.get(file)));
+    }
+
+    fn parse(&self, file: &FileMatches) -> Option<ParsedFile> {
+        let time_left = self.limits.total_time.checked_sub(self.began.elapsed())?;
+        let path = file.path.as_ref();
+        if !has_parser(path) || file.real.metadata().ok()?.len() > self.limits.file_bytes {
+            return None;
+        }
+        let source = Source::of_matches(file, &[], self.control).ok()?;
+        let outline = outline_within(
+            path,
+            source.text()?,
+            time_left.min(self.limits.file_time),
+            self.control,
+        );
+        outline
+            .parsed()
+            .is_some()
+            .then_some(ParsedFile { source, outline })
+    }
+}
