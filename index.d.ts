@@ -26,6 +26,26 @@ export interface Capabilities {
   ctags?: string
 }
 
+export interface ChangedFile {
+  path: string
+  status: ChangeStatus
+  /** The path that a renamed file had. */
+  from?: string
+  /** Absent where git has no changed lines to count, as for an untracked file. */
+  linesAdded?: number
+  linesRemoved?: number
+  /** Of a new file, the outermost ones. Absent if the file was not parsed. */
+  symbols?: Array<ChangedSymbol>
+}
+
+export interface ChangedSymbol {
+  status: 'modified' | 'added' | 'deleted'
+  /** A deleted one has the lines that it had in the merge base. */
+  symbol: SymbolRange
+}
+
+export type ChangeStatus = 'modified' | 'added' | 'untracked' | 'renamed' | 'deleted'
+
 /** Drops every snapshot and the cache. Old cursors then fail. */
 export declare function clear(): void
 
@@ -188,6 +208,8 @@ export interface Match {
   excerptStart?: number
   /** True when the line is not valid UTF-8, so that offsets count bytes. */
   byteOffsets?: boolean
+  /** With `changed`: true if the line is new or altered. */
+  changed?: boolean
 }
 
 export type Mode = 'auto' | 'summary' | 'matches'
@@ -236,6 +258,8 @@ export interface Page {
   reinterpretation?: Reinterpretation
   /** Where the searched name is defined, with `assist`. */
   definitions?: Array<Definition>
+  /** With `changed` and no pattern: what happened to each of `files`. */
+  changes?: Array<ChangedFile>
   spillPath?: string
   baseline?: TextSize
 }
@@ -268,8 +292,15 @@ export interface ReturnedRange {
 export declare function search(options: SearchOptions, signal?: AbortSignal | undefined | null, onProgress?: ((progress: Progress) => void) | undefined | null): Promise<Page>
 
 export interface SearchOptions {
-  /** A Rust regex, as in ripgrep. Lookaround and backreferences work too. */
-  pattern: string
+  /**
+   * A Rust regex, as in ripgrep. Lookaround and backreferences work too.
+   * It may be left out only with `changed`, to list the changed files and symbols.
+   */
+  pattern?: string
+  /** Up to 16 further patterns. Only files that hold a match of each are searched. */
+  also?: string | string[]
+  /** Search only files that differ from the merge base with this git revision. `true` means `"HEAD"`. */
+  changed?: string | boolean
   /** Paths in and out are relative to it. Default: the process's. */
   cwd?: string
   /** A file or directory to search. Default: `.` */

@@ -2,7 +2,7 @@
 // the schema, the aliases, the routing, the `Call` type and the call's label all follow from it.
 // Roots and caps are absent on purpose, as they come from the user's settings.
 /** @import { Shape } from "./shapes.js" */
-import { flag, number, numbers, oneOf, targets, text, texts } from "./shapes.js";
+import { flag, number, numbers, oneOf, revision, targets, text, texts } from "./shapes.js";
 
 /** @typedef {"search" | "cursor" | "inspect"} LibraryCall */
 
@@ -27,6 +27,8 @@ const oneSide = { combine: Math.max, range: { least: 0, most: 200 } };
 
 export const FIELDS = {
   pattern: field(text, ["search", "cursor"], { aliases: ["query"], neutral: "" }),
+  also: field(texts, ["search"], { label: (pattern) => `also:${pattern}` }),
+  changed: field(revision, ["search"], { label: (since) => (since === true ? "changed" : `changed:${since}`) }),
   path: field(text, ["search", "cursor", "inspect"], { aliases: ["file", "file_path", "dir", "directory"] }),
   paths: field(texts, ["search", "cursor"], { label: String }),
   glob: field(texts, ["search", "cursor"], { aliases: ["include", "globs", "-g"], label: String }),

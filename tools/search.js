@@ -35,6 +35,7 @@ const outputSchema = objectOf(
 const describe = (casing) =>
   `Search file contents by regex (${casing}), best first: each match names its function, and likely bodies are included. ` +
   "Ignored files are left out unless noIgnore. " +
+  "also: more patterns the file must match. changed: HEAD or main keeps to files changed since; alone, lists changed symbols. " +
   "Broad results give exact totals and a cursor: send it alone for more, with path or glob for those files, " +
   "or with matchIndices (the {#N}) for their functions. " +
   'mode inspect reads without a search: pattern "Class.method" gives its definition, ' +

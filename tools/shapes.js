@@ -57,6 +57,16 @@ export const flag = {
   read: (value) => FLAGS.get(text.read(value)?.trim().toLowerCase() ?? ""),
 };
 
+/**
+ * A git revision, or a flag for the default one.
+ * @type {Shape<string | boolean>}
+ */
+export const revision = {
+  schema: json.string,
+  expected: 'a git revision, such as "HEAD" or "main"',
+  read: (value) => flag.read(value) ?? text.read(value)?.trim(),
+};
+
 /** @type {Shape<number>} */
 export const number = {
   schema: json.number,

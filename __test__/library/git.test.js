@@ -5,32 +5,22 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeEach, describe, test } from "node:test";
 import { clear, glob, search } from "../../index.js";
+import { git, isolateGit, repository } from "../support/git.js";
 import { CACHE_MODES, paths, settle, unixOnly, warm } from "../support/library.js";
 import { rounds, seeded } from "../support/random.js";
 import { tree, write } from "../support/tree.js";
 
 let home;
 function resetEnvironment() {
-  for (const name of Object.keys(process.env)) if (/^(GIT_|XDG_CONFIG_HOME)/.test(name)) delete process.env[name];
-  home = tree();
-  Object.assign(process.env, { HOME: home, USERPROFILE: home, GIT_CONFIG_SYSTEM: join(home, "system") });
+  home = isolateGit();
 }
 beforeEach(() => {
   resetEnvironment();
   clear();
 });
 
-const AUTHOR = ["-c", "user.name=t", "-c", "user.email=t@example.com"];
-const git = (cwd, ...args) =>
-  execFileSync("git", ["--literal-pathspecs", ...AUTHOR, ...args], { cwd, encoding: "utf8", stdio: "pipe" });
 const all = (...names) => Object.fromEntries(names.map((name) => [name, "needle\n"]));
 const append = fs.appendFileSync;
-
-function repository(files, ...options) {
-  const cwd = tree(files);
-  git(cwd, "init", "-b", "main", ...options);
-  return cwd;
-}
 
 /** The files that hold the needle, which must be the same in every cache mode. */
 async function found(cwd, options) {

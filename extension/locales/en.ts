@@ -80,6 +80,7 @@ export const en = {
     matches: (matches: number, files: number) => `${count(matches, "match", "matches")} in ${count(files, "file")}`,
     noMatches: (searched: number) => `No matches in ${count(searched, "file")}`,
     files: (files: number) => (files === 0 ? "No files" : count(files, "file")),
+    changedFiles: (files: number) => `${count(files, "file")} changed`,
     listed: (listed: number, files: boolean) => `${files ? count(listed, "file") : listed} listed`,
     progress: (files: number, matches: number) =>
       `Searching… ${count(files, "file")}, ${count(matches, "match", "matches")}`,

@@ -78,6 +78,7 @@ export const zhCN: Messages = {
     matches: (matches, files) => `${count(matches)} 处匹配，${count(files)} 个文件`,
     noMatches: (searched) => `无匹配，已搜索 ${count(searched)} 个文件`,
     files: (files) => (files === 0 ? "未找到文件" : `${count(files)} 个文件`),
+    changedFiles: (files) => `${count(files)} 个文件有改动`,
     listed: (listed, files) => `列出 ${count(listed)} ${files ? "个文件" : "项"}`,
     progress: (files, matches) => `搜索中… ${count(files)} 个文件，${count(matches)} 处匹配`,
     expand: (more, key) => `${more > 0 ? `还有 ${more} 项 · ` : ""}${key} 展开`,

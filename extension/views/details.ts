@@ -38,6 +38,7 @@ function pageView(page: Page) {
     /** Files in a summary, matches otherwise. */
     listed: summary ? page.files.length : page.matches.length,
     files: summary ? page.files.slice(0, ROWS) : [],
+    changes: page.changes?.slice(0, ROWS).map((file) => pick(file, ["path", "status"])),
     matches: summary ? [] : page.matches.slice(0, ROWS),
     unreadable: page.skipped.unreadable + page.skipped.tooLarge,
     changed: page.sourceUnverifiedFileCount,

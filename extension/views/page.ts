@@ -7,18 +7,26 @@ import { symbolRows } from "./symbols.ts";
 const LONGEST_BAR = 24;
 
 export function pageBody(page: PageView, width: number, words: Messages["view"]): Body {
-  const summary = page.mode === "summary";
   const definitions = (page.definitions ?? []).slice(0, 2);
   const rows = [
     headline(page, words),
     ...warningsOf(page, words).flatMap((warning) => wrapped("warning", `! ${warning}`, width)),
     ...definitions.flatMap(({ path, symbol }) => symbolRows(span("success", "◆"), symbol, path, width)),
-    ...(summary ? bars(page.files, width) : listing(page.matches, width)),
+    ...entries(page, width),
   ];
   return { rows, more: page.listed - page.files.length - page.matches.length };
 }
 
+function entries({ mode, changes, files, matches }: PageView, width: number): Row[] {
+  if (!changes) return mode === "summary" ? bars(files, width) : listing(matches, width);
+  return changes.map(({ path, status }) => [
+    span("accent", `${status.charAt(0).toUpperCase()} `),
+    ...pathSpans(path, width - 2),
+  ]);
+}
+
 function headline(page: PageView, words: Messages["view"]): Row {
+  if (page.changes) return [strong("text", words.changedFiles(page.totalFiles))];
   if (page.totalMatches === 0) return [span("muted", words.noMatches(page.filesSearched))];
   const total = page.mode === "summary" ? page.totalFiles : page.totalMatches;
   const share = page.listed < total ? ` · ${words.listed(page.listed, page.mode === "summary")}` : "";
@@ -52,7 +60,7 @@ function bars(files: FileCount[], width: number): Row[] {
 function listing(matches: Match[], width: number): Row[] {
   const digits = Math.max(...matches.map(({ line }) => String(line).length));
   return matches.flatMap((match, place) => {
-    const gutter = ` ${String(match.line).padStart(digits)} │ `;
+    const gutter = ` ${String(match.line).padStart(digits)} ${match.changed ? "+" : "│"} `;
     const row = [span("dim", gutter), ...highlighted(match, width - gutter.length)];
     return match.path === matches[place - 1]?.path ? [row] : [pathSpans(match.path, width), row];
   });

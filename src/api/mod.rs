@@ -3,8 +3,10 @@
 //! They cross into and out of JavaScript as JSON. The `napi` attributes only generate `index.d.ts`,
 //! and the doc comments here are what users read in it.
 
+mod changes;
 mod options;
 mod results;
 
+pub use changes::*;
 pub use options::*;
 pub use results::*;

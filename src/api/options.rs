@@ -19,6 +19,13 @@ impl Strings {
     }
 }
 
+#[derive(Clone, Deserialize)]
+#[serde(untagged, expecting = "expected a string or a boolean")]
+pub enum StringOrFlag {
+    Text(String),
+    Flag(bool),
+}
+
 #[napi(string_enum = "lowercase")]
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -53,7 +60,14 @@ pub enum CacheMode {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct SearchOptions {
     /// A Rust regex, as in ripgrep. Lookaround and backreferences work too.
-    pub pattern: String,
+    /// It may be left out only with `changed`, to list the changed files and symbols.
+    pub pattern: Option<String>,
+    /// Up to 16 further patterns. Only files that hold a match of each are searched.
+    #[napi(ts_type = "string | string[]")]
+    pub also: Option<Strings>,
+    /// Search only files that differ from the merge base with this git revision. `true` means `"HEAD"`.
+    #[napi(ts_type = "string | boolean")]
+    pub changed: Option<StringOrFlag>,
     /// Paths in and out are relative to it. Default: the process's.
     pub cwd: Option<String>,
     /// A file or directory to search. Default: `.`

@@ -2,7 +2,7 @@ use napi_derive::napi;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
-use super::Mode;
+use super::{ChangedFile, Mode};
 
 #[napi(object, object_from_js = false, object_to_js = false)]
 #[skip_serializing_none]
@@ -54,6 +54,8 @@ pub struct Page {
     pub reinterpretation: Option<Reinterpretation>,
     /// Where the searched name is defined, with `assist`.
     pub definitions: Option<Vec<Definition>>,
+    /// With `changed` and no pattern: what happened to each of `files`.
+    pub changes: Option<Vec<ChangedFile>>,
     pub spill_path: Option<String>,
     pub baseline: Option<TextSize>,
 }
@@ -86,6 +88,8 @@ pub struct Match {
     pub excerpt_start: Option<usize>,
     /// True when the line is not valid UTF-8, so that offsets count bytes.
     pub byte_offsets: Option<bool>,
+    /// With `changed`: true if the line is new or altered.
+    pub changed: Option<bool>,
 }
 
 #[napi(object, object_from_js = false, object_to_js = false)]

@@ -55,6 +55,14 @@ impl<'a> GlobRepairer<'a> {
         ))
     }
 
+    /// As [`Self::repair`], for globs that have not been tried yet.
+    pub fn repair_if_needed(&self, spec: &ScopeSpec) -> Option<(Scope, Option<String>)> {
+        match self.if_it_selects(spec) {
+            Some(_) => None,
+            None => self.repair(spec),
+        }
+    }
+
     /// For a scope whose globs selected no file: the first other reading that selects one. A reading that
     /// is a guess, and not just another spelling, comes with the sentence that says so.
     pub fn repair(&self, spec: &ScopeSpec) -> Option<(Scope, Option<String>)> {

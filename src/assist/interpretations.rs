@@ -8,6 +8,7 @@ use crate::matches::{Matches, Partial, Retention};
 use crate::pattern::{self, Case, Flags, Pattern};
 use crate::report::Extras;
 use crate::report::words::{self, counted};
+use crate::request::SearchRequest;
 use crate::scan::PatternSpec;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +29,23 @@ pub struct Interpretation {
     pub pattern: Pattern,
 }
 
+impl Interpretation {
+    /// How it differs from `written` under `flags`, if it does.
+    pub fn difference(&self, written: &str, flags: Flags) -> Option<String> {
+        let shown = words::shortened(&self.source, 100).replace('\n', r"\n");
+        let ways: Vec<_> = [
+            (self.source != written, &*format!("read as `{shown}`")),
+            (self.flags.case != flags.case, "ignoring case"),
+            (self.flags.multiline != flags.multiline, "across lines"),
+        ]
+        .iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, how)| how.to_string())
+        .collect();
+        (!ways.is_empty()).then(|| ways.join(", "))
+    }
+}
+
 pub struct Interpretations {
     all: Vec<Interpretation>,
     /// Why the pattern could not be run as written.
@@ -36,9 +54,30 @@ pub struct Interpretations {
     counts_literal: bool,
     /// The caller insisted on case, so other spellings are only pointed to.
     insists_on_case: bool,
+    /// `multiline` was not set, but the pattern itself asks for it.
+    implies_multiline: bool,
 }
 
 impl Interpretations {
+    /// `source` is the request's pattern, or one of its `also`.
+    pub fn of(source: &str, request: &SearchRequest) -> Result<Self> {
+        let mut flags = request.flags;
+        if !request.assist {
+            return Self::as_written(source, flags);
+        }
+        let implies_multiline =
+            !flags.literal && !flags.multiline && pattern::asks_for_line_breaks(source);
+        flags.multiline |= implies_multiline;
+        Ok(Self {
+            implies_multiline,
+            ..Self::with_repairs(source, flags, request.insists_on_case)?
+        })
+    }
+
+    pub fn get(&self, place: usize) -> &Interpretation {
+        &self.all[place]
+    }
+
     pub fn as_written(source: &str, flags: Flags) -> Result<Self> {
         let only = Interpretation {
             kind: Repair::AsWritten,
@@ -51,6 +90,7 @@ impl Interpretations {
             fault: None,
             counts_literal: false,
             insists_on_case: false,
+            implies_multiline: false,
         })
     }
 
@@ -64,6 +104,7 @@ impl Interpretations {
                 fault: Some(fault),
                 counts_literal: false,
                 insists_on_case,
+                implies_multiline: false,
             },
         };
         interpretations.insists_on_case = insists_on_case;
@@ -257,6 +298,17 @@ impl Interpretations {
                 "Also none for `{}`.",
                 words::shortened(&repair.source, 300)
             ));
+        }
+        if self.implies_multiline && candidate.kind != Repair::Literal {
+            extras
+                .statements
+                .push("Searched across lines, as the pattern implies.".to_owned());
+            extras
+                .reinterpretation
+                .get_or_insert_with(|| Reinterpretation {
+                    kind: "multiline",
+                    pattern: candidate.source.clone(),
+                });
         }
         if let Some(other) = self
             .position(Repair::OtherForm)

@@ -6,6 +6,7 @@
 mod annotate;
 pub mod arguments;
 mod bodies;
+mod conditions;
 mod definitions;
 mod dialects;
 mod empty;
@@ -19,9 +20,10 @@ mod repair;
 mod tokens;
 
 pub use annotate::Annotator;
+pub use conditions::{Conditions, without_conditions};
 pub use empty::explain_empty;
 pub use globs::GlobRepairer;
-pub use interpretations::Interpretations;
+pub use interpretations::{Interpretation, Interpretations};
 pub use names::{NameFinder, SymbolName};
 pub use nearest::with_nearest_paths;
 pub use paths::{find_path, frames};

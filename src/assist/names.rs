@@ -294,6 +294,7 @@ impl NameFinder<'_> {
         let scan = Scan::new(
             &ScanPlan {
                 patterns,
+                conditions: Vec::new(),
                 stop_after: None,
                 charset: self.charset,
             },

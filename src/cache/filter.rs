@@ -9,6 +9,8 @@ use crate::pattern::Pattern;
 pub struct BlockFilter {
     plan: Plan,
     spans_lines: bool,
+    /// Nothing in a file counts unless this pattern matches somewhere in it.
+    is_condition: bool,
     /// By slab: which of its 64 signatures may match. A full slab is evaluated once, on first use.
     verdicts: Box<[OnceLock<u64>]>,
 }
@@ -23,7 +25,15 @@ impl BlockFilter {
                 plan
             },
             spans_lines: pattern.spans_lines,
+            is_condition: false,
             verdicts: (0..store.slab_count()).map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    pub fn of_condition(pattern: &Pattern, store: &SignatureStore) -> Self {
+        Self {
+            is_condition: true,
+            ..Self::new(pattern, store)
         }
     }
 
@@ -71,13 +81,24 @@ impl BlockFilter {
     }
 }
 
-/// Whether no pattern can match in a file, given the signatures of all its blocks.
+/// Whether a file can have no match that counts, given the signatures of all its blocks. A condition
+/// helps only if it comes before the other patterns.
 #[inline]
 pub fn rules_out<'f, 's>(
-    mut filters: impl Iterator<Item = &'f BlockFilter>,
+    filters: impl Iterator<Item = &'f BlockFilter>,
     signatures: impl ExactSizeIterator<Item = &'s Signature> + Clone,
 ) -> bool {
-    !filters.any(|filter| filter.may_match_file(signatures.clone()))
+    for filter in filters {
+        match (
+            filter.is_condition,
+            filter.may_match_file(signatures.clone()),
+        ) {
+            (true, false) => return true,
+            (false, true) => return false,
+            _ => {}
+        }
+    }
+    true
 }
 
 #[cfg(test)]

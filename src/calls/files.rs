@@ -96,5 +96,6 @@ pub fn visit_scope<'a>(
 fn is_whole_tree(scope: &Scope) -> bool {
     matches!(&scope.roots[..], [root] if root.is_directory)
         && scope.filter.is_open()
+        && scope.only.is_none()
         && scope.visibility.ignored != Ignored::Mark
 }

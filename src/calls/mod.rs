@@ -1,5 +1,7 @@
 //! The four calls, from options to result. Each blocks until it is done or its `Control` fails.
 
+mod also;
+mod changes;
 mod cursor;
 mod directory;
 mod files;

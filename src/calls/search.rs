@@ -1,8 +1,10 @@
 use std::time::Instant;
 
+use super::also::SinglePasses;
+use super::changes::{list_changes, mark_changes, narrow};
 use super::files::{CheckedScope, checked_scope, visit_scope};
 use crate::api::{Order, Page, SearchOptions};
-use crate::assist::{self, Annotator, GlobRepairer, Interpretations};
+use crate::assist::{self, Annotator, Conditions, GlobRepairer, Interpretation, Interpretations};
 use crate::cache::Session;
 use crate::control::Control;
 use crate::error::Result;
@@ -21,68 +23,41 @@ pub fn search(options: SearchOptions, control: &Control) -> Result<Page> {
     let request = SearchRequest::new(options)?;
     let session = Session::begin(request.cache);
     let session = session.as_ref();
-    let CheckedScope {
-        scope: written_scope,
-        spec,
-        statements,
-    } = checked_scope(
+    let mut checked = checked_scope(
         &request.scope,
         &request.allowed,
         request.assist,
         session,
         control,
     )?;
-    let patterns = if request.assist {
-        Interpretations::with_repairs(&request.pattern, request.flags, request.insists_on_case)?
-    } else {
-        Interpretations::as_written(&request.pattern, request.flags)?
-    };
-
-    let plan = ScanPlan {
-        patterns: patterns.specs(request.retention),
-        stop_after: request.stop_after,
-        charset: request.charset,
-    };
+    let changes = narrow(&mut checked, &request, session, control)?;
+    if let Some(changes) = changes.as_ref().filter(|_| request.pattern.is_empty()) {
+        return list_changes(&request, changes, &checked, session, control);
+    }
+    let patterns = Interpretations::of(&request.pattern, &request)?;
     let mut extras = Extras {
-        statements,
+        statements: std::mem::take(&mut checked.statements),
         caller_notes: request.notes.clone(),
         ..Extras::default()
     };
+    let (chosen, mut matches, stats) = find(
+        &request,
+        &patterns,
+        &mut checked,
+        &mut extras,
+        session,
+        control,
+    )?;
+    let CheckedScope { scope, spec, .. } = &checked;
+    if let Some(changes) = &changes {
+        mark_changes(&mut matches, changes, scope, &mut extras);
+    }
 
-    let repaired_scope;
-    let mut scope = &written_scope;
-    let mut found = scan(scope, &plan, request.assist, session, control)?;
-    if request.assist && !spec.globs.is_empty() {
-        let repairer = GlobRepairer::new(&request.allowed, session, control);
-        if found.has_selected_a_file() {
-            extras.remarks.extend(repairer.unused_lists(&spec));
-        } else if let Some(repaired) = repairer.repair(&spec) {
-            repaired_scope = repaired.0;
-            extras.statements.extend(repaired.1);
-            scope = &repaired_scope;
-            found = scan(scope, &plan, request.assist, session, control)?;
-        }
-    }
-    let Scanned {
-        by_pattern,
-        mut stats,
-        excluded,
-    } = found;
-    let (chosen, matches) = patterns.choose(by_pattern, &mut extras);
-    record_gaps(&matches, &mut stats);
     let explains = request.assist && !request.view.raw;
-    if explains && matches.total == 0 {
-        let plan = ScanPlan {
-            patterns: patterns.counted_only(),
-            stop_after: None,
-            ..plan
-        };
-        extras.remarks.extend(assist::explain_empty(
-            scope, &plan, &stats, excluded, session, control,
-        ));
-    }
-    let intent = Intent::new(&chosen.source, chosen.pattern.ignores_case, &spec);
-    let annotates = explains && !request.view.concise;
+    let intent = Intent::new(&chosen.source, chosen.pattern.ignores_case, spec);
+    // A miss in some files only says nothing of where a name is defined.
+    let is_narrow_miss = matches.total == 0 && (changes.is_some() || !request.also.is_empty());
+    let annotates = explains && !request.view.concise && !is_narrow_miss;
     let best_first = (annotates || request.order == Order::Best)
         .then(|| rank::best_first(&matches, &intent, &scope.roots));
     let parsed = ParsedFiles::new(ParseLimits::EXTRA, control);
@@ -116,6 +91,64 @@ pub fn search(options: SearchOptions, control: &Control) -> Result<Page> {
     Ok(Page { baseline, ..page })
 }
 
+/// Scans the scope, again if a repair of its globs or of `also` may help, and explains a miss.
+fn find<'p>(
+    request: &SearchRequest,
+    patterns: &'p Interpretations,
+    checked: &mut CheckedScope,
+    extras: &mut Extras,
+    session: Option<&Session>,
+    control: &Control,
+) -> Result<(&'p Interpretation, Matches, WalkStats)> {
+    let CheckedScope { scope, spec, .. } = checked;
+    let mut conditions = Conditions::new(request)?;
+    let mut found = scan(request, patterns, &conditions, scope, session, control)?;
+    if request.assist && !spec.globs.is_empty() && request.changed.is_none() {
+        let repairer = GlobRepairer::new(&request.allowed, session, control);
+        if found.has_selected_a_file() {
+            extras.remarks.extend(repairer.unused_lists(spec));
+        } else if let Some((repaired, statement)) = repairer.repair(spec) {
+            drop(found);
+            *scope = repaired;
+            extras.statements.extend(statement);
+            found = scan(request, patterns, &conditions, scope, session, control)?;
+        }
+    }
+    let passes = SinglePasses {
+        request,
+        scope,
+        session,
+        control,
+    };
+    if found.is_empty() && passes.repair(&mut conditions) {
+        found = scan(request, patterns, &conditions, scope, session, control)?;
+    }
+    let Scanned {
+        by_pattern,
+        mut stats,
+        excluded,
+    } = found;
+    let (chosen, matches) = patterns.choose(by_pattern, extras);
+    extras.statements.extend(conditions.statement());
+    record_gaps(&matches, &mut stats);
+    if request.assist && !request.view.raw && matches.total == 0 {
+        if !request.also.is_empty() {
+            extras.remarks.extend(passes.count(patterns));
+        }
+        let plan = ScanPlan {
+            patterns: patterns.counted_only(),
+            conditions: conditions.patterns(),
+            stop_after: None,
+            charset: request.charset,
+        };
+        extras.remarks.extend(assist::explain_empty(
+            scope, &plan, &stats, excluded, session, control,
+        ));
+    }
+    control.check()?;
+    Ok((chosen, matches, stats))
+}
+
 /// Names the files that were not searched to their end.
 fn record_gaps(matches: &Matches, stats: &mut WalkStats) {
     stats.record_unfinished(
@@ -135,20 +168,31 @@ struct Scanned<'a> {
 }
 
 impl Scanned<'_> {
+    fn is_empty(&self) -> bool {
+        self.by_pattern.iter().all(|matches| matches.total == 0)
+    }
+
     fn has_selected_a_file(&self) -> bool {
         self.stats.searched + self.stats.skipped.binary + self.stats.problems.len() > 0
     }
 }
 
 fn scan<'a>(
+    request: &SearchRequest,
+    patterns: &Interpretations,
+    conditions: &Conditions,
     scope: &'a Scope,
-    plan: &ScanPlan,
-    keeps_excluded: bool,
     session: Option<&'a Session>,
     control: &'a Control,
 ) -> Result<Scanned<'a>> {
-    let scan = Scan::new(plan, session, control);
-    let traversal = Traversal::new(session, control).keeping_excluded(keeps_excluded);
+    let plan = ScanPlan {
+        patterns: patterns.specs(request.retention),
+        conditions: conditions.patterns(),
+        stop_after: request.stop_after,
+        charset: request.charset,
+    };
+    let scan = Scan::new(&plan, session, control);
+    let traversal = Traversal::new(session, control).keeping_excluded(request.assist);
     visit_scope(scope, &traversal, &scan);
     control.check()?;
     let (stats, excluded) = traversal.finish();

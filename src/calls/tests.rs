@@ -88,6 +88,7 @@ impl WarmTree {
         let scan = Scan::new(
             &ScanPlan {
                 patterns: vec![spec],
+                conditions: Vec::new(),
                 stop_after: None,
                 charset: Charset::default(),
             },

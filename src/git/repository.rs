@@ -36,7 +36,7 @@ impl Repository {
             None => user_file("ignore"),
         };
         Self {
-            has_head: directories.own.join("HEAD").symlink_metadata().is_ok(),
+            has_head: directories.has_head(),
             index: IndexFile {
                 path: directories.own.join("index"),
                 hash_bytes: config.hash_bytes,
@@ -54,7 +54,7 @@ impl Repository {
 
 impl GitDirs {
     /// In a linked worktree or a submodule, `.git` is a file that points at the real directory.
-    fn of(top: &Path) -> Self {
+    pub fn of(top: &Path) -> Self {
         let dot_git = top.join(".git");
         let pointed_at = dot_git.is_file().then(|| follow(top, ".git", "gitdir:"));
         match pointed_at.flatten() {
@@ -67,6 +67,10 @@ impl GitDirs {
                 own: dot_git,
             },
         }
+    }
+
+    pub fn has_head(&self) -> bool {
+        self.own.join("HEAD").symlink_metadata().is_ok()
     }
 
     /// `None` if `HEAD` is detached.

@@ -26,6 +26,8 @@ pub struct Line {
     pub start: u32,
     pub is_cut_at_end: bool,
     pub is_utf8: bool,
+    /// The search was among changed files, and this is one of their changed lines.
+    pub is_changed: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -66,6 +68,7 @@ impl Line {
             start: 0,
             is_cut_at_end: false,
             is_utf8,
+            is_changed: false,
         };
         empty.holding(text, width)
     }

@@ -4,6 +4,7 @@ pub mod line;
 mod revision;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::PathBuf;
 
 pub use line::Line;
@@ -33,9 +34,27 @@ pub struct FileMatches {
     pub kept: usize,
     /// The number of its first match.
     pub first_index: usize,
+    /// In order. Empty unless the search was among changed files.
+    pub changed_lines: Vec<Range<usize>>,
 }
 
 impl FileMatches {
+    pub fn mark_changed(&mut self, changed_lines: Vec<Range<usize>>) {
+        self.changed_lines = changed_lines;
+        for place in 0..self.lines.len() {
+            self.lines[place].is_changed = self.has_changed(self.lines[place].number);
+        }
+    }
+
+    pub fn has_changed(&self, line: usize) -> bool {
+        let place = self
+            .changed_lines
+            .partition_point(|lines| lines.end <= line);
+        self.changed_lines
+            .get(place)
+            .is_some_and(|lines| lines.contains(&line))
+    }
+
     /// The number of the match on this line, if that is one of those held.
     pub fn index_of_line(&self, number: usize) -> Option<usize> {
         let place = self
@@ -134,6 +153,7 @@ impl FileMatches {
                 .collect(),
             kept: count,
             first_index: 0,
+            changed_lines: Vec::new(),
         }
     }
 }

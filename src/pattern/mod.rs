@@ -8,6 +8,7 @@ mod engine;
 mod fast_pass;
 mod lanes;
 mod legacy;
+mod line_breaks;
 mod literals;
 mod relax;
 mod syntax;
@@ -23,6 +24,7 @@ use fast_pass::FastPass;
 use legacy::LegacyProbe;
 use syntax::{ParsedPattern, Syntax};
 
+pub use line_breaks::asks_for_line_breaks;
 pub use syntax::{Case, Flags};
 
 pub struct Pattern {

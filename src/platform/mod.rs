@@ -2,6 +2,7 @@
 //! function says otherwise.
 
 mod pages;
+mod programs;
 mod small_file;
 mod stamp;
 #[cfg_attr(unix, path = "unix.rs")]
@@ -9,6 +10,7 @@ mod stamp;
 mod system;
 
 pub use pages::{Pages, pages};
+pub use programs::programs_on;
 pub use small_file::{SmallFile, open_through_links};
 pub use stamp::Stamp;
 pub use system::*;

@@ -293,12 +293,15 @@ impl Lister<'_> {
                 if concise {
                     let _ = write!(out, "{path}-");
                 }
-                rows::context(&mut out, &Line::plain(number, text, LINE_WIDTH));
+                let mut context = Line::plain(number, text, LINE_WIDTH);
+                context.is_changed = section.file.has_changed(number);
+                rows::context(&mut out, &context);
             } else if concise {
                 let _ = write!(
                     out,
-                    "{path}:{number}:{}: {}",
+                    "{path}:{number}:{}:{} {}",
                     line.column(),
+                    rows::change_mark(line),
                     rows::content(line)
                 );
             } else {

@@ -1,6 +1,7 @@
 //! Results as pages, and as text for a model, within size limits.
 
 mod baseline;
+mod changes;
 mod definitions;
 mod directory;
 mod files;
@@ -14,6 +15,7 @@ mod summary;
 pub mod words;
 
 pub use baseline::baseline_size;
+pub use changes::{ChangeListing, change_caveats, changes_statement, shown_path};
 pub use definitions::{Definitions, no_definition, other_definitions};
 pub use directory::DirectoryView;
 pub use files::{GlobMatches, ListedFile, glob_reply};

@@ -23,6 +23,11 @@ pub fn content(line: &Line) -> String {
     .concat()
 }
 
+/// What follows a line's number and its `:` or `-`.
+pub fn change_mark(line: &Line) -> &'static str {
+    if line.is_changed { "+" } else { "" }
+}
+
 /// `12: text`, with the column of the first occurrence if the line is an excerpt.
 pub fn matched(out: &mut String, line: &Line) {
     let _ = write!(out, "{}:", line.number);
@@ -34,15 +39,16 @@ pub fn matched(out: &mut String, line: &Line) {
             if line.is_utf8 { "" } else { "b" }
         );
     }
-    let _ = write!(out, " {}", content(line));
+    let _ = write!(out, "{} {}", change_mark(line), content(line));
 }
 
 /// `12- text`
 pub fn context(out: &mut String, line: &Line) {
     let _ = write!(
         out,
-        "{}-{}{}",
+        "{}-{}{}{}",
         line.number,
+        change_mark(line),
         if line.text.is_empty() { "" } else { " " },
         content(line)
     );
@@ -115,6 +121,7 @@ pub fn to_match(index: usize, path: &str, line: &Line) -> Match {
             .collect(),
         excerpt_start: line.is_excerpt().then_some(line.start as usize),
         byte_offsets: (!line.is_utf8).then_some(true),
+        changed: line.is_changed.then_some(true),
     }
 }
 

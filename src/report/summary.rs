@@ -75,8 +75,9 @@ pub fn summarize(
             let label =
                 labels.and_then(|labels| rows::label(&*labels.get(file)?, line.number, None, None));
             let row = format!(
-                " {}: {} {{#{index}}}{}",
+                " {}:{} {} {{#{index}}}{}",
                 sample.number,
+                rows::change_mark(&sample),
                 rows::content(&sample).trim(),
                 label.unwrap_or_default()
             );

@@ -1,19 +1,24 @@
 use super::numbers::{whole, whole_or};
 use super::view::{View, ViewChange};
 use super::{allowed_roots, cache_policy, charset, is_set, listed_paths};
-use crate::api::{Mode, Order, SearchOptions, Strings};
+use crate::api::{Mode, Order, SearchOptions, StringOrFlag, Strings};
 use crate::cache::CachePolicy;
 use crate::error::{Code, Result};
+use crate::git;
 use crate::matches::{MAX_KEPT_LINES, Retention};
 use crate::pattern::{Case, Flags};
 use crate::scope::{AllowedRoots, Ignored, ScopeSpec, Visibility};
 use crate::text::Charset;
 
+const MAX_ALSO: usize = 16;
 const MAX_KEPT_BYTES: usize = 128 << 20;
 
 pub struct SearchRequest {
-    /// As it was written.
+    /// As it was written. It is empty only if the call asks for a list of changes.
     pub pattern: String,
+    pub also: Vec<String>,
+    /// The revision that `changed` names.
+    pub changed: Option<String>,
     pub flags: Flags,
     /// The caller set `ignoreCase: false`, as opposed to leaving case to a default.
     pub insists_on_case: bool,
@@ -39,7 +44,13 @@ impl SearchRequest {
     pub fn new(options: SearchOptions) -> Result<Self> {
         let (flags, retention) = (flags(&options), retention(&options)?);
         let allowed = allowed_roots(options.cwd, options.extra_roots, options.extra_roots_hint)?;
-        if options.pattern.is_empty() {
+        let pattern = options.pattern.unwrap_or_default();
+        let (also, changed) = (also(options.also)?, revision(options.changed)?);
+        if pattern.is_empty() && !also.is_empty() {
+            return Err(Code::InvalidRequest
+                .because("also needs a pattern, whose lines are the ones shown."));
+        }
+        if pattern.is_empty() && changed.is_none() {
             return Err(
                 Code::InvalidRequest.because("pattern is empty. To list files by name, use glob.")
             );
@@ -50,7 +61,9 @@ impl SearchRequest {
         let max_limit = whole_or("maxLimit", options.max_limit, 1, 100)?.min(MAX_KEPT_LINES);
         let view = View::new(max_limit, is_set(options.concise));
         Ok(Self {
-            pattern: options.pattern,
+            pattern,
+            also,
+            changed,
             flags,
             insists_on_case: options.ignore_case == Some(false),
             allowed,
@@ -96,6 +109,26 @@ impl SearchRequest {
             baseline: is_set(options.baseline),
             notes: options.notes.unwrap_or_default(),
         })
+    }
+}
+
+fn also(option: Option<Strings>) -> Result<Vec<String>> {
+    let patterns = Strings::list(option);
+    if patterns.len() > MAX_ALSO || patterns.iter().any(String::is_empty) {
+        return Err(Code::InvalidRequest.because(format!(
+            "also takes up to {MAX_ALSO} patterns, and no empty one."
+        )));
+    }
+    Ok(patterns)
+}
+
+fn revision(changed: Option<StringOrFlag>) -> Result<Option<String>> {
+    match changed {
+        None | Some(StringOrFlag::Flag(false)) => Ok(None),
+        Some(StringOrFlag::Flag(true)) => Ok(Some(git::HEAD.to_owned())),
+        Some(StringOrFlag::Text(revision)) => {
+            git::check_revision(&revision).map(|()| Some(revision))
+        }
     }
 }
 

@@ -28,6 +28,15 @@ pub enum Gap {
 }
 
 impl Hits {
+    /// Only what says that a match may have been missed.
+    pub fn without_lines(&self) -> Self {
+        Self {
+            gap: self.gap,
+            is_not_utf8: self.is_not_utf8,
+            ..Self::default()
+        }
+    }
+
     pub fn keep(&mut self, line: Line, first_quota: impl FnOnce() -> Quota) {
         if self.quota.get_or_insert_with(first_quota).take(&line) || self.lines.is_empty() {
             self.lines.push(line);
@@ -69,6 +78,15 @@ impl FileHits {
         self.runs
             .get(run_index)
             .is_some_and(|hits| hits.is_not_utf8)
+    }
+
+    /// Whether the run has no match, and none can have been missed.
+    pub fn is_surely_absent(&self, run_index: usize) -> bool {
+        self.count(run_index) == 0 && !self.has_given_up(run_index) && !self.is_not_utf8(run_index)
+    }
+
+    pub fn into_runs(self) -> Vec<Hits> {
+        self.runs
     }
 
     pub fn of(&mut self, run_index: usize) -> &mut Hits {
@@ -124,7 +142,7 @@ impl Scan<'_> {
                 is_not_utf8,
                 ..
             },
-        ) in hits.runs.into_iter().enumerate()
+        ) in self.under_conditions(hits).into_iter().enumerate()
         {
             let run = &self.runs[run_index];
             match gap {
@@ -149,6 +167,7 @@ impl Scan<'_> {
                 kept: lines.len(),
                 lines,
                 first_index: 0,
+                changed_lines: Vec::new(),
             });
         }
     }

@@ -3,6 +3,7 @@
 //! A scan runs several patterns over one read of each file, so that trying a repair costs no second walk.
 
 mod collector;
+mod conditions;
 mod file;
 mod hits;
 mod reader;
@@ -27,6 +28,8 @@ const FALLBACK_TIME: Duration = Duration::from_millis(500);
 pub struct ScanPlan<'a> {
     /// The first is what was asked for. The others are fallbacks, whose failures are their own.
     pub patterns: Vec<PatternSpec<'a>>,
+    /// A file's matches count only if each of these matches somewhere in it.
+    pub conditions: Vec<&'a Pattern>,
     pub stop_after: Option<usize>,
     pub charset: Charset,
 }
@@ -63,6 +66,7 @@ impl PatternRun<'_> {
 
 pub struct Scan<'a> {
     runs: Vec<PatternRun<'a>>,
+    conditions: Vec<PatternRun<'a>>,
     /// The index of the first run that has a match.
     first_with_match: AtomicUsize,
     stop_after: usize,
@@ -80,7 +84,18 @@ impl<'a> Scan<'a> {
             collector: Collector::new(spec.retention),
             time_taken: (index > 0 && spec.pattern.engine.backtracks()).then(AtomicU64::default),
         };
+        let condition = |&pattern: &&'a Pattern| PatternRun {
+            spec: PatternSpec {
+                pattern,
+                always: true,
+                retention: None,
+            },
+            filter: session.map(|session| BlockFilter::of_condition(pattern, session.signatures())),
+            collector: Collector::new(None),
+            time_taken: None,
+        };
         Self {
+            conditions: plan.conditions.iter().map(condition).collect(),
             runs: plan.patterns.iter().enumerate().map(run).collect(),
             first_with_match: AtomicUsize::new(usize::MAX),
             stop_after: plan.stop_after.unwrap_or(usize::MAX),
@@ -104,14 +119,15 @@ impl<'a> Scan<'a> {
         self.runs.into_iter().enumerate().map(finish).collect()
     }
 
-    /// The runs that still want matches, with their indices.
+    /// The conditions, and then the runs that still want matches, with their indices.
     #[inline]
     fn active(&self) -> impl Iterator<Item = (usize, &PatternRun<'a>)> + Clone {
         let first_with_match = self.first_with_match.load(Relaxed);
-        self.runs.iter().enumerate().filter(move |(index, run)| {
+        let runs = self.runs.iter().enumerate().filter(move |(index, run)| {
             (*index <= first_with_match || run.spec.always)
                 && run.collector.total() < self.stop_after
-        })
+        });
+        self.conditions().chain(runs)
     }
 
     #[inline]

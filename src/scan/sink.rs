@@ -38,6 +38,10 @@ impl Scan<'_> {
             if needs_whole_file || hits.has_given_up(run_index) || run.is_out_of_time() {
                 continue;
             }
+            let is_condition = self.is_condition(run_index);
+            if is_condition && hits.count(run_index) > 0 {
+                continue;
+            }
             let timed = run
                 .time_left()
                 .map(|left| (self.control.for_extra_work(left), Instant::now()));
@@ -46,7 +50,7 @@ impl Scan<'_> {
                 run_index,
                 entry,
                 text,
-                stop_after: self.stop_after,
+                stop_after: if is_condition { 1 } else { self.stop_after },
                 control: timed.as_ref().map_or(self.control, |(control, _)| control),
                 has_only_line_feeds: false,
                 counted_to: 0,
@@ -58,6 +62,9 @@ impl Scan<'_> {
             }
             if let Some((time_taken, (_, began))) = run.time_taken.as_ref().zip(timed) {
                 time_taken.fetch_add(began.elapsed().as_nanos() as u64, Relaxed);
+            }
+            if is_condition && is_whole_file && hits.is_surely_absent(run_index) {
+                return;
             }
         }
     }

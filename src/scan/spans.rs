@@ -96,7 +96,7 @@ impl Scan<'_> {
         let mut blocks = Blocks::new();
         let mut has_gap = false;
         for spans in spans.chunks(batch) {
-            if self.control.has_failed() || hits.count(0) >= self.stop_after {
+            if self.control.has_failed() || self.has_enough_of(hits) {
                 break;
             }
             let search = |span| self.search_span(entry, file, span, hits.continuation(), has_gap);
@@ -150,7 +150,7 @@ impl Scan<'_> {
             if let Some(store) = store.filter(|_| !result.has_gap) {
                 result.has_gap = !store.index(chunk, starts_file, &mut result.blocks);
             }
-            if result.hits.count(0) < self.stop_after {
+            if !self.has_enough_of(&result.hits) {
                 return ControlFlow::Continue(());
             }
             result.has_gap = true;

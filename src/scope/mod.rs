@@ -4,14 +4,18 @@
 mod filter;
 mod glob_set;
 mod globs;
+mod path_set;
 mod roots;
 mod types;
 mod unicode;
 
 pub use filter::Filter;
 pub use globs::{WILDCARDS, literal_directory};
+pub use path_set::PathSet;
 pub use roots::{AllowedRoots, Root, expand_home, is_version_control};
 pub use types::is_known_type;
+
+use std::path::PathBuf;
 
 use crate::error::{Code, Result};
 
@@ -48,6 +52,8 @@ pub enum Ignored {
 pub struct Scope {
     pub roots: Vec<Root>,
     pub filter: Filter,
+    /// If present, nothing else is in the scope, or counts as left out of it.
+    pub only: Option<PathSet>,
     pub visibility: Visibility,
 }
 
@@ -58,8 +64,16 @@ impl Scope {
         Ok(Self {
             roots,
             filter,
+            only: None,
             visibility: spec.visibility,
         })
+    }
+
+    #[inline]
+    pub fn leaves_out(&self, real: impl FnOnce() -> PathBuf) -> bool {
+        self.only
+            .as_ref()
+            .is_some_and(|only| !only.contains(&real()))
     }
 }
 

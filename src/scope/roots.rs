@@ -28,7 +28,7 @@ pub struct Root {
 
 impl Root {
     /// How results spell a real path that lies under this root.
-    pub(super) fn spell(&self, real: &Path) -> Option<String> {
+    pub fn spell(&self, real: &Path) -> Option<String> {
         Some(self.show(&with_slashes(real.strip_prefix(&self.real).ok()?)))
     }
 

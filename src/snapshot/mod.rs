@@ -67,6 +67,7 @@ impl Snapshot {
                 .sum();
             size_of::<FileMatches>()
                 + size_of::<RankedFile>()
+                + size_of_val(&file.changed_lines[..])
                 + file.path.len()
                 + file.real.as_os_str().len()
                 + lines

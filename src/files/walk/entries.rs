@@ -39,7 +39,7 @@ impl<'a> Walk<'_, 'a> {
         for index in batch.take_while(|_| !self.traversal.is_over(visitor)) {
             let entry = &listing.entries[index];
             let name = listing.name(entry);
-            if other_roots.contains(&name) {
+            if other_roots.contains(&name) || self.scope.leaves_out(|| at.path.child(name).real()) {
                 continue;
             }
             if entry.kind != EntryKind::File && visitor.wants_other_entries() {

@@ -132,7 +132,10 @@ impl<'t, 'a> Walk<'t, 'a> {
     }
 
     fn lone_file(&self, path: &DirPath, visitor: &impl Visitor) {
-        if self.is_inverted || self.traversal.is_over(visitor) {
+        if self.is_inverted
+            || self.traversal.is_over(visitor)
+            || self.scope.leaves_out(|| path.real())
+        {
             return;
         }
         let slot = self

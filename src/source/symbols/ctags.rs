@@ -17,6 +17,7 @@ use super::lines::LineTable;
 use super::names::owner_by_nesting;
 use super::node_context::tidy_name;
 use super::{Outline, Parsed, Symbol, signature};
+use crate::platform;
 
 /// Systems whose `ctags` is another program install Universal Ctags under one of the other names.
 const PROGRAM_NAMES: [&str; 4] = ["universal-ctags", "ctags-universal", "uctags", "ctags"];
@@ -72,16 +73,8 @@ pub fn installed(budget: &ParseBudget) -> Option<Ctags> {
     found
 }
 
-/// The programs on `search_path` that may be Ctags. Relative entries are skipped, because they
-/// could name a program in the project being searched.
 pub fn candidates(search_path: &OsStr) -> Vec<PathBuf> {
-    env::split_paths(search_path)
-        .filter(|folder| folder.is_absolute())
-        .flat_map(|folder| {
-            PROGRAM_NAMES.map(|name| folder.join(name).with_extension(env::consts::EXE_EXTENSION))
-        })
-        .filter(|program| program.is_file())
-        .collect()
+    platform::programs_on(search_path, &PROGRAM_NAMES).collect()
 }
 
 impl Ctags {
