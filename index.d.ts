@@ -174,6 +174,8 @@ export interface InspectOptions {
   extraRootsHint?: string
   /** Take places such as `a.ts:12`, stack frames and directories, repair paths, and name symbols in full. */
   assist?: boolean
+  /** A shell command that takes places as its arguments. The text then gives each follow-up as that command. */
+  command?: string
   /** For `symbol` and directories, as in `search`. */
   cache?: CacheMode
   cacheMaxBytes?: number
@@ -217,6 +219,13 @@ export type Mode = 'auto' | 'summary' | 'matches'
 export interface Occurrence {
   start: number
   end: number
+}
+
+/** How the user turns each option on in the calling program, such as `-i`. Advice quotes it. */
+export interface OptionHints {
+  noIgnore?: string
+  hidden?: string
+  ignoreCase?: string
 }
 
 /** `best` puts the likeliest files first. `count` lists matches by path, and summarises files by count. */
@@ -357,6 +366,8 @@ export interface SearchOptions {
   timeoutMs?: number
   /** How long a cancelled call waits for a worker that is stuck in the kernel. Default: 3000. */
   graceMs?: number
+  /** Matching lines that the snapshot keeps. Three times as many files keep a count. Default: 50000. */
+  maxKeptLines?: number
   /** Bytes of matching lines that the snapshot keeps. Default: 20 MiB. */
   maxKeptBytes?: number
   /** A longer line is kept as an excerpt, unless `raw` is set. Default: 2000. */
@@ -365,6 +376,9 @@ export interface SearchOptions {
   spill?: boolean
   /** Write `path:line:column: text` lines, with no match numbers, cursor or symbols. */
   concise?: boolean
+  /** With `false`, the text names no cursor or match number, for a reader who cannot send one. */
+  followUps?: boolean
+  optionHints?: OptionHints
   /** Also measure what Pi's own `grep` would have printed for these matches. */
   baseline?: boolean
   /** The caller's own lines for the model, added to the text within its size limit. */

@@ -8,6 +8,7 @@ import { binaryName, root } from "../../scripts/paths.js";
 import { packMain, packPlatform } from "../../scripts/release/pack.js";
 import { mainManifest, platformNamed, platforms } from "../../scripts/release/platforms.js";
 import { fromConda, fromNpm } from "../../scripts/tools.js";
+import { connect, cursorIn, GENERATIONS } from "../mcp/support.js";
 import { tree } from "../support/tree.js";
 import { startRegistry } from "./registry.js";
 import { assertPiSearches, attempt, consumerProject, pathWith, piInstall, script, succeed } from "./support.js";
@@ -31,7 +32,7 @@ async function projectWith(...installArgs) {
 describe("the tarballs", () => {
   test("hold only what users need", async () => {
     const outsideCode = (await listing(mainTarball)).filter(
-      (file) => !/^(extension\/.+\.ts|(bin|tools)\/.+\.js)$/.test(file),
+      (file) => !/^(extension\/.+\.ts|(bin|command|mcp|tools)\/.+\.js)$/.test(file),
     );
     assert.deepEqual(outsideCode, [
       "LICENSE",
@@ -83,6 +84,17 @@ describe("a TypeScript program, with the tarballs installed and no cargo", () =>
     const stdout = await succeed([join(cwd, "node_modules/.bin/signal-grep"), "needle", "corpus"], { cwd, env });
     assert.match(stdout, /haystack\.py/);
   });
+
+  for (const generation of GENERATIONS) {
+    test(`the MCP server, on Node 20, serves the official client: ${generation}`, async (t) => {
+      const command = [runtimes["Node 20"](), join(cwd, "node_modules/.bin/signal-grep")];
+      const { search, use, errors } = await connect(t, { generation, command, cwd: join(cwd, "corpus") });
+      const found = await search({ pattern: "needle", path: "haystack.py" });
+      assert.match((await search({ cursor: cursorIn(found.text), matchIndex: 1 })).text, /def .*return "needle"/s);
+      assert.match((await use("glob", { pattern: "*.py" })).text, /haystack\.py/);
+      assert.deepEqual(errors, []);
+    });
+  }
 });
 
 describe("without a usable binary, loading says what to do", () => {

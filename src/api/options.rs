@@ -36,6 +36,16 @@ pub enum Mode {
     Matches,
 }
 
+/// How the user turns each option on in the calling program, such as `-i`. Advice quotes it.
+#[napi(object)]
+#[derive(Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct OptionHints {
+    pub no_ignore: Option<String>,
+    pub hidden: Option<String>,
+    pub ignore_case: Option<String>,
+}
+
 /// `best` puts the likeliest files first. `count` lists matches by path, and summarises files by count.
 #[napi(string_enum = "lowercase")]
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -128,6 +138,8 @@ pub struct SearchOptions {
     pub timeout_ms: Option<f64>,
     /// How long a cancelled call waits for a worker that is stuck in the kernel. Default: 3000.
     pub grace_ms: Option<f64>,
+    /// Matching lines that the snapshot keeps. Three times as many files keep a count. Default: 50000.
+    pub max_kept_lines: Option<f64>,
     /// Bytes of matching lines that the snapshot keeps. Default: 20 MiB.
     pub max_kept_bytes: Option<f64>,
     /// A longer line is kept as an excerpt, unless `raw` is set. Default: 2000.
@@ -136,6 +148,9 @@ pub struct SearchOptions {
     pub spill: Option<bool>,
     /// Write `path:line:column: text` lines, with no match numbers, cursor or symbols.
     pub concise: Option<bool>,
+    /// With `false`, the text names no cursor or match number, for a reader who cannot send one.
+    pub follow_ups: Option<bool>,
+    pub option_hints: Option<OptionHints>,
     /// Also measure what Pi's own `grep` would have printed for these matches.
     pub baseline: Option<bool>,
     /// The caller's own lines for the model, added to the text within its size limit.
@@ -208,6 +223,8 @@ pub struct InspectOptions {
     pub extra_roots_hint: Option<String>,
     /// Take places such as `a.ts:12`, stack frames and directories, repair paths, and name symbols in full.
     pub assist: Option<bool>,
+    /// A shell command that takes places as its arguments. The text then gives each follow-up as that command.
+    pub command: Option<String>,
     /// For `symbol` and directories, as in `search`.
     pub cache: Option<CacheMode>,
     pub cache_max_bytes: Option<f64>,

@@ -4,6 +4,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use crate::api::OptionHints;
 use crate::cache::Session;
 use crate::control::Control;
 use crate::files::{BoundedVisitor, Excluded, ExcludedEntries, Traversal, Walk, WalkStats};
@@ -33,6 +34,7 @@ pub fn explain_empty(
     plan: &ScanPlan,
     stats: &WalkStats,
     mut excluded: ExcludedEntries,
+    hints: &OptionHints,
     session: Option<&Session>,
     control: &Control,
 ) -> Vec<String> {
@@ -77,12 +79,18 @@ pub fn explain_empty(
         (
             ignored,
             with_ignored,
-            "in ignored files (noIgnore: true searches them)",
+            format!(
+                "in ignored files ({} searches them)",
+                hints.no_ignore.as_deref().unwrap_or("noIgnore: true")
+            ),
         ),
         (
             hidden,
             with_hidden,
-            "in hidden files (hidden: true searches them)",
+            format!(
+                "in hidden files ({} searches them)",
+                hints.hidden.as_deref().unwrap_or("hidden: true")
+            ),
         ),
     ] {
         if entries.is_empty() {
@@ -109,7 +117,7 @@ pub fn explain_empty(
             );
         }
         let is_cut = excluded.is_cut || scan.has_passed_over() || control.has_stopped_work();
-        remarks.extend(describe(scan.inner, is_cut, place));
+        remarks.extend(describe(scan.inner, is_cut, &place));
     }
     remarks
 }

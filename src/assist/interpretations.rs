@@ -2,7 +2,7 @@
 
 use super::dialects::{escape, other_unicode_form, translated, with_receivers};
 use super::repair::{looks_like_code, repairs};
-use crate::api::Reinterpretation;
+use crate::api::{OptionHints, Reinterpretation};
 use crate::error::{Error, Result};
 use crate::matches::{Matches, Partial, Retention};
 use crate::pattern::{self, Case, Flags, Pattern};
@@ -255,6 +255,7 @@ impl Interpretations {
     pub fn choose(
         &self,
         mut results: Vec<Matches>,
+        hints: &OptionHints,
         extras: &mut Extras,
     ) -> (&Interpretation, Matches) {
         let mut chosen = results
@@ -263,7 +264,8 @@ impl Interpretations {
             .unwrap_or(0);
         if self.only_points_to(&self.all[chosen]) {
             extras.remarks.push(format!(
-                "Ignoring case (ignoreCase: true): {}.",
+                "Ignoring case ({}): {}.",
+                hints.ignore_case.as_deref().unwrap_or("ignoreCase: true"),
                 words::places(&results[chosen])
             ));
             chosen = 0;

@@ -7,7 +7,7 @@ use crate::cache::Session;
 use crate::control::Control;
 use crate::error::Result;
 use crate::files::{Traversal, Walk};
-use crate::matches::{FileMatches, Matches, Retention};
+use crate::matches::{FileMatches, MAX_KEPT_LINES, Matches, Retention};
 use crate::pattern::{Case, Flags, Pattern};
 use crate::rank::{self, Intent, is_declaring_word};
 use crate::report::Definitions;
@@ -18,6 +18,7 @@ use crate::source::{ParseLimits, ParsedFiles};
 use crate::text::Charset;
 
 const RETENTION: Retention = Retention {
+    max_lines: MAX_KEPT_LINES,
     max_bytes: 8 << 20,
     max_line_bytes: 2000,
     whole_line_bytes: 2000,

@@ -48,6 +48,7 @@ pub fn inspect(options: InspectOptions, control: &Control) -> Result<InspectResu
         cursor,
         remarks: inspector.remarks,
         caller_notes: &request.notes,
+        command: request.command.as_deref(),
         waiting,
         is_detailed: request.is_detailed(),
     };

@@ -128,7 +128,7 @@ fn find<'p>(
         mut stats,
         excluded,
     } = found;
-    let (chosen, matches) = patterns.choose(by_pattern, extras);
+    let (chosen, matches) = patterns.choose(by_pattern, &request.option_hints, extras);
     extras.statements.extend(conditions.statement());
     record_gaps(&matches, &mut stats);
     if request.assist && !request.view.raw && matches.total == 0 {
@@ -142,7 +142,13 @@ fn find<'p>(
             charset: request.charset,
         };
         extras.remarks.extend(assist::explain_empty(
-            scope, &plan, &stats, excluded, session, control,
+            scope,
+            &plan,
+            &stats,
+            excluded,
+            &request.option_hints,
+            session,
+            control,
         ));
     }
     control.check()?;

@@ -15,6 +15,7 @@ pub const MAX_KEPT_LINES: usize = 50_000;
 /// How much of the matching lines a search keeps.
 #[derive(Clone, Copy)]
 pub struct Retention {
+    pub max_lines: usize,
     pub max_bytes: usize,
     /// The width of an excerpt.
     pub max_line_bytes: usize,

@@ -79,7 +79,7 @@ pub fn parse(source: &str, flags: Flags) -> Result<ParsedPattern> {
             .any(|hir| has_part(hir, &|kind| spells(kind, b'\n')))
     {
         return Err(Code::InvalidPattern
-            .because("The pattern has a line break. Set multiline: true to match across lines."));
+            .because("The pattern has a line break. Turn on multiline to match across lines."));
     }
     parsed.spans_lines &= flags.multiline;
     Ok(parsed)

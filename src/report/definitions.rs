@@ -3,6 +3,7 @@
 use super::words::{self, counted};
 use crate::api::Definition;
 use crate::matches::Matches;
+use crate::request::View;
 use crate::source::FileSymbol;
 
 const SHOWN: usize = 5;
@@ -28,14 +29,14 @@ impl Definitions {
         self.found.iter().take(SHOWN).map(describe).collect()
     }
 
-    pub(super) fn lines(&self, matches: &Matches) -> Vec<String> {
+    pub(super) fn lines(&self, matches: &Matches, view: View) -> Vec<String> {
         let line = |Definition {
                         index,
                         path,
                         symbol,
                     }| {
             let number = index
-                .map(|index| format!(" {{#{index}}}"))
+                .map(|index| view.match_number(index))
                 .unwrap_or_default();
             format!(
                 "Defined: {} {}{number}",

@@ -307,7 +307,7 @@ impl Lister<'_> {
             } else {
                 let next = section.file.lines.get(place + 1).map(|next| next.number);
                 rows::matched(&mut out, line);
-                let _ = write!(out, " {{#{}}}", section.file.first_index + place);
+                out += &self.view.match_number(section.file.first_index + place);
                 out.extend(
                     section
                         .parsed

@@ -92,7 +92,7 @@ impl<'a> PageWriter<'a> {
         }
         lines.extend(extras.remarks.iter().cloned());
         lines.push(caller_notes(&extras.caller_notes));
-        lines.extend(extras.definitions.lines(matches));
+        lines.extend(extras.definitions.lines(matches, view));
         let statements = assemble(extras.statements.iter().map(String::as_str));
         Self {
             snapshot,
@@ -225,8 +225,11 @@ impl<'a> PageWriter<'a> {
             0 => String::new(),
             left => format!(", or mode=\"summary\" for {}", counted(left, "more file")),
         };
-        let next =
-            format!("cursor=\"{cursor}\" lists the matches; add paths or glob to choose{more}.");
+        let next = if self.view.follow_ups {
+            format!("cursor=\"{cursor}\" lists the matches; add paths or glob to choose{more}.")
+        } else {
+            String::new()
+        };
         let (spill_path, spilled) = self.spill(spills, listed.matches.len());
         let page = self.finish(
             listed,
@@ -288,6 +291,7 @@ impl<'a> PageWriter<'a> {
             })
             .transpose()?;
         let next = match &cursor {
+            _ if !self.view.follow_ups => String::new(),
             _ if self.view.concise && has_more && !spills => "Truncated.".to_owned(),
             Some(cursor) if !self.view.concise && has_more => {
                 format!("Next page: cursor=\"{cursor}\"")

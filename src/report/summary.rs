@@ -75,10 +75,11 @@ pub fn summarize(
             let label =
                 labels.and_then(|labels| rows::label(&*labels.get(file)?, line.number, None, None));
             let row = format!(
-                " {}:{} {} {{#{index}}}{}",
+                " {}:{} {}{}{}",
                 sample.number,
                 rows::change_mark(&sample),
                 rows::content(&sample).trim(),
+                snapshot.origin.request.view.match_number(index),
                 label.unwrap_or_default()
             );
             has_room = spend(&row, true);

@@ -18,6 +18,7 @@ pub struct InspectRequest {
     pub cache: CachePolicy,
     pub assist: bool,
     pub notes: Vec<String>,
+    pub command: Option<String>,
 }
 
 pub enum Targets {
@@ -141,6 +142,7 @@ impl InspectRequest {
             cache,
             assist,
             notes: options.notes.unwrap_or_default(),
+            command: options.command,
         })
     }
 

@@ -1,7 +1,7 @@
 use super::numbers::{whole, whole_or};
 use super::view::{View, ViewChange};
 use super::{allowed_roots, cache_policy, charset, is_set, listed_paths};
-use crate::api::{Mode, Order, SearchOptions, StringOrFlag, Strings};
+use crate::api::{Mode, OptionHints, Order, SearchOptions, StringOrFlag, Strings};
 use crate::cache::CachePolicy;
 use crate::error::{Code, Result};
 use crate::git;
@@ -38,6 +38,7 @@ pub struct SearchRequest {
     pub spill: bool,
     pub baseline: bool,
     pub notes: Vec<String>,
+    pub option_hints: OptionHints,
 }
 
 impl SearchRequest {
@@ -59,7 +60,10 @@ impl SearchRequest {
 
         let explains = is_set(options.assist) && !is_set(options.raw);
         let max_limit = whole_or("maxLimit", options.max_limit, 1, 100)?.min(MAX_KEPT_LINES);
-        let view = View::new(max_limit, is_set(options.concise));
+        let view = View {
+            follow_ups: options.follow_ups != Some(false),
+            ..View::new(max_limit, is_set(options.concise))
+        };
         Ok(Self {
             pattern,
             also,
@@ -108,6 +112,7 @@ impl SearchRequest {
             spill: is_set(options.spill),
             baseline: is_set(options.baseline),
             notes: options.notes.unwrap_or_default(),
+            option_hints: options.option_hints.unwrap_or_default(),
         })
     }
 }
@@ -156,6 +161,7 @@ fn retention(options: &SearchOptions) -> Result<Retention> {
         max_line_bytes
     };
     Ok(Retention {
+        max_lines: whole_or("maxKeptLines", options.max_kept_lines, 1, MAX_KEPT_LINES)?,
         max_bytes,
         max_line_bytes,
         whole_line_bytes,

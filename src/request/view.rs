@@ -35,6 +35,8 @@ pub struct View {
     pub max_limit: usize,
     pub raw: bool,
     pub concise: bool,
+    /// Whether the text names cursors and match numbers.
+    pub follow_ups: bool,
 }
 
 /// The parts of a view that a call has set.
@@ -75,6 +77,7 @@ impl View {
             max_limit,
             raw: false,
             concise,
+            follow_ups: true,
         }
     }
 
@@ -87,6 +90,15 @@ impl View {
             limit: change.limit.or(self.limit),
             raw: change.raw.unwrap_or(self.raw),
             ..self
+        }
+    }
+
+    /// What follows a match in the text, by which it can be inspected.
+    pub fn match_number(&self, index: usize) -> String {
+        if self.follow_ups {
+            format!(" {{#{index}}}")
+        } else {
+            String::new()
         }
     }
 

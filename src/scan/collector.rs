@@ -10,8 +10,8 @@ use rayon::slice::ParallelSliceMut;
 use crate::matches::line::Width;
 use crate::matches::{FileMatches, Gaps, Line, MAX_KEPT_LINES, Matches, Partial, Retention};
 
-/// Past this many files that keep only a sample, the later ones are only counted.
-const MAX_SAMPLED_FILES: usize = if cfg!(test) { 8 } else { 150_000 };
+/// For each line that may be kept, this many files may keep only a sample. Later ones are only counted.
+const SAMPLED_FILES_PER_LINE: usize = 3;
 const SAMPLE_BYTES: usize = 500;
 
 /// Admits lines up to the caps. Once it turns one down it turns down the rest, so that what is kept
@@ -59,6 +59,7 @@ impl Quota {
 }
 
 pub struct Collector {
+    max_lines: usize,
     max_bytes: usize,
     total: AtomicUsize,
     gathered: Mutex<Gathered>,
@@ -80,6 +81,7 @@ impl Collector {
     pub fn new(retention: Option<Retention>) -> Self {
         let max_bytes = retention.map_or(0, |retention| retention.max_bytes);
         Self {
+            max_lines: retention.map_or(MAX_KEPT_LINES, |retention| retention.max_lines),
             max_bytes,
             total: AtomicUsize::new(0),
             gathered: Mutex::default(),
@@ -104,7 +106,7 @@ impl Collector {
                 .peek()
                 .is_some_and(|last| last.file.path < path());
         Quota::new(
-            if is_past_caps { 0 } else { MAX_KEPT_LINES },
+            if is_past_caps { 0 } else { self.max_lines },
             self.max_bytes,
         )
     }
@@ -128,7 +130,7 @@ impl Collector {
             gathered.bytes -= last.bytes;
             keep_first(&mut last.file, 0);
             gathered.with_sample.push(last);
-            if gathered.with_sample.len() > MAX_SAMPLED_FILES {
+            if gathered.with_sample.len() > self.max_lines.saturating_mul(SAMPLED_FILES_PER_LINE) {
                 gathered.with_sample.pop();
             }
         }
@@ -146,7 +148,7 @@ impl Collector {
         sorted.extend(with_sample);
         sorted.par_sort_unstable();
 
-        let mut quota = Quota::new(MAX_KEPT_LINES, self.max_bytes);
+        let mut quota = Quota::new(self.max_lines, self.max_bytes);
         let mut files = Vec::with_capacity(sorted.len());
         let mut numbered = 0;
         for ByPath { mut file, .. } in sorted {
@@ -168,7 +170,7 @@ impl Collector {
         let partial = match quota.lines {
             _ if total == stop_after => Some(Partial::StoppedEarly),
             kept if kept == total => None,
-            MAX_KEPT_LINES => Some(Partial::TooManyLines),
+            kept if kept == self.max_lines => Some(Partial::TooManyLines),
             _ => Some(Partial::TooManyBytes),
         };
         let total_files = if total == stop_after {
@@ -187,7 +189,7 @@ impl Collector {
     }
 
     fn fills_caps(&self, lines: usize, bytes: usize) -> bool {
-        lines >= MAX_KEPT_LINES || bytes > self.max_bytes
+        lines >= self.max_lines || bytes > self.max_bytes
     }
 }
 
@@ -236,6 +238,8 @@ impl Eq for ByPath {}
 mod tests {
     use super::*;
 
+    const MAX_LINES: usize = 5;
+
     /// Each file has three lines of four bytes.
     fn collect(
         names: impl IntoIterator<Item = char>,
@@ -243,6 +247,7 @@ mod tests {
         stop_after: usize,
     ) -> Matches {
         let collector = Collector::new(Some(Retention {
+            max_lines: MAX_LINES,
             max_bytes,
             max_line_bytes: 80,
             whole_line_bytes: 80,
@@ -283,11 +288,11 @@ mod tests {
     #[test]
     fn past_the_limit_files_are_only_counted() {
         let matches = collect(('a'..='z').rev(), 4, usize::MAX);
-        assert_eq!(layout(&matches).last(), Some(&("i", 25, 0)));
+        assert_eq!(layout(&matches).last(), Some(&("p", 46, 0)));
         assert_eq!(
             (matches.files.len(), matches.total_files, matches.total),
-            (1 + MAX_SAMPLED_FILES, 26, 78)
+            (1 + MAX_LINES * SAMPLED_FILES_PER_LINE, 26, 78)
         );
-        assert!(matches.locate(27).is_some() && matches.locate(28).is_none());
+        assert!(matches.locate(48).is_some() && matches.locate(49).is_none());
     }
 }

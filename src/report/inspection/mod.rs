@@ -1,5 +1,6 @@
 //! The reply of `inspect`: up to five targets that share one budget.
 
+mod follow_up;
 mod outline;
 mod share;
 
@@ -18,6 +19,7 @@ use crate::api::{
 use crate::matches::Line;
 use crate::request::Focus;
 use crate::source::{Examined, Finding, Source, Subject, SubjectKind, detailed_range};
+use follow_up::follow_up;
 use outline::{unparsed_lines, write_outline};
 use share::{Grant, share};
 
@@ -30,6 +32,8 @@ pub struct InspectExtras<'a> {
     pub cursor: Option<&'a str>,
     pub remarks: Vec<String>,
     pub caller_notes: &'a [String],
+    /// The shell command in which follow-ups are written, if they are not JSON.
+    pub command: Option<&'a str>,
     /// The targets past the fifth.
     pub waiting: Vec<Subject<'a>>,
     /// Whether symbols are named by their whole chain, and outlines give signatures.
@@ -96,9 +100,10 @@ fn name_waiting(extras: &InspectExtras) -> String {
         };
         let _ = writeln!(
             text,
-            "A call shows five targets. For the next {} of {}: {call}",
+            "A call shows five targets. For the next {} of {}: {}",
             named.len(),
-            waiting.len()
+            waiting.len(),
+            follow_up(&call, extras.command)
         );
     }
     if !missing.is_empty() {
@@ -232,7 +237,11 @@ impl<'a> Printer<'a> {
                     Some(grant) => self.code(subject, source, lines, grant, &mut entry),
                     None => {
                         let call = self.same_call(subject);
-                        let _ = writeln!(self.text, "Deferred for lack of room: {call}");
+                        let _ = writeln!(
+                            self.text,
+                            "Deferred for lack of room: {}",
+                            follow_up(&call, self.extras.command)
+                        );
                         entry.status = InspectionStatus::Deferred;
                         entry.retry = Some(call);
                     }
@@ -282,7 +291,11 @@ impl<'a> Printer<'a> {
             .collect();
         entry.retry = (!rest.is_empty()).then(|| json!({ "targets": rest }));
         if let Some(call) = &entry.retry {
-            let _ = writeln!(self.text, "Cut to fit. The rest: {call}");
+            let _ = writeln!(
+                self.text,
+                "Cut to fit. The rest: {}",
+                follow_up(call, self.extras.command)
+            );
         }
         let (omitted_before, omitted_after) = (start_line - lines.start(), last - end_line);
         entry.range = Some(ReturnedRange {
