@@ -36,24 +36,27 @@ const searchAsWritten = (options, paths) => library().search({ ...options, ...un
  */
 export async function statusAsWritten(options, paths) {
   const page = await searchAsWritten({ ...options, stopAfter: 1 }, paths).catch(() => undefined);
-  return page ? statusOf(page, paths) : FAILED;
+  return page ? statusOf(page, options, paths) : FAILED;
 }
 
 /**
  * @param {Page} page
+ * @param {SearchOptions} options
  * @param {string[]} paths
  */
-export function statusOf(page, paths) {
-  if (page.unread || selectedNothing(page, paths)) return FAILED;
-  return page.totalMatches > 0 ? FOUND : NOT_FOUND;
+export function statusOf(page, options, paths) {
+  if (page.unread || selectedNothing(page, options, paths)) return FAILED;
+  return page.totalFiles > 0 ? FOUND : NOT_FOUND;
 }
 
 /**
  * ripgrep takes this for a mistake, unless a path was named.
  * @param {Page} page
+ * @param {SearchOptions} options
  * @param {string[]} paths
  */
-const selectedNothing = ({ filesSearched, skipped }, paths) => paths.length + filesSearched + skipped.binary === 0;
+const selectedNothing = ({ filesSearched, skipped }, { changed }, paths) =>
+  !changed && paths.length + filesSearched + skipped.binary === 0;
 
 /**
  * @param {Listing} listing
@@ -62,14 +65,16 @@ const selectedNothing = ({ filesSearched, skipped }, paths) => paths.length + fi
 export async function list(listing) {
   const { format, options, paths } = listing;
   const writer = new RowWriter(listing);
+  const printPages = printerFor(listing);
   let hasMatch = false;
   let hasGap = false;
   for (let start = 0; start === 0 || start < paths.length; start += MAX_PATHS) {
     const page = await searchAsWritten({ ...options, ...retentionFor(format) }, paths.slice(start, start + MAX_PATHS));
-    hasMatch ||= page.totalMatches > 0;
+    hasMatch ||= page.totalFiles > 0;
     if (format === "quiet" && hasMatch) return FOUND;
-    const problems = [...unreadIn(page), ...(await (page.mode === "summary" ? printFiles : printLines)(page, writer))];
-    if (selectedNothing(page, paths)) problems.push("No file was searched. Check -g and -t, or add -u or --hidden.");
+    const problems = [...unreadIn(page), ...(await printPages(page, writer))];
+    if (selectedNothing(page, options, paths))
+      problems.push("No file was searched. Check -g and -t, or add -u or --hidden.");
     for (const problem of problems) complain(problem);
     hasGap ||= problems.length > 0;
     if (page.notUtf8)
@@ -77,6 +82,14 @@ export async function list(listing) {
   }
   if (hasGap) return FAILED;
   return hasMatch ? FOUND : NOT_FOUND;
+}
+
+/** @param {Listing} listing */
+function printerFor({ format, options }) {
+  if (format === "files-with-matches" || format === "quiet") return printFiles;
+  if (options.pattern !== undefined) return format === "count" ? printFiles : printLines;
+  if (format === "json") return printChanges;
+  throw new Error("Without a pattern, --changed has no lines to list or count. Use -l or --json.");
 }
 
 /**
@@ -138,6 +151,17 @@ async function printLines(first, writer) {
     );
   }
   return lacksContext ? ["Some context is missing, because a file changed or could not be read again."] : [];
+}
+
+/**
+ * @param {Page} page
+ * @param {RowWriter} writer
+ * @returns {Promise<string[]>} What is missing from the output.
+ */
+async function printChanges({ changes = [], totalFiles }, writer) {
+  if (changes.length < totalFiles) throw tooLarge(`${totalFiles} files`);
+  await print(changes.map((change) => writer.record({ type: "change", ...change })).join(""));
+  return [];
 }
 
 /**

@@ -67,8 +67,13 @@ export class RowWriter {
     const place = { path: this.spell(row.path), line: row.line, text: row.text };
     const record =
       "ranges" in row
-        ? { type: "match", ...place, ranges: row.ranges, byteOffsets: row.byteOffsets }
+        ? { type: "match", ...place, ranges: row.ranges, byteOffsets: row.byteOffsets, changed: row.changed }
         : { type: "context", ...place };
+    return this.record(record);
+  }
+
+  /** @param {object} record */
+  record(record) {
     return `${this.#painter.paint(JSON.stringify(record))}\n`;
   }
 }

@@ -1,14 +1,14 @@
 // `signal-grep PATTERN [PATH…]`: the reply that a model would get, or a complete listing.
-/** @import { Page, SearchOptions } from "../index.js" */
+/** @import { Page, Reinterpretation, SearchOptions } from "../index.js" */
 /** @import { Command } from "./index.js" */
 /** @import { SEARCH_FLAGS as Flags, SearchLine } from "./search-flags.js" */
 import { existsSync } from "node:fs";
-import { commandFor } from "./flags.js";
+import { CommandLine, commandFor } from "./flags.js";
 import { pipedInput } from "./input.js";
 import { engineFor, invocation } from "./library.js";
 import { list, MAX_PATHS, statusAsWritten, statusOf } from "./listing.js";
 import { complain, Painter, print } from "./output.js";
-import { operandsOf, SEARCH_FLAGS, searchOptions } from "./search-flags.js";
+import { asRegexes, operandsOf, SEARCH_FLAGS, searchOptions } from "./search-flags.js";
 import { FAILED, FOUND } from "./status.js";
 
 const MAX_LIMIT = 50_000;
@@ -26,6 +26,7 @@ Examples:
   signal-grep parseConfig
   signal-grep -i -t ts -A 3 'retry|backoff' src
   signal-grep -l0 -w TODO | xargs -0 wc -l
+  signal-grep open --also close --changed main
   signal-grep -e inspect
   git log | signal-grep -c Revert
   signal-grep inspect src/config.ts:42`;
@@ -36,9 +37,9 @@ export const search = { usage, flags: SEARCH_FLAGS, run };
 /** @param {SearchLine} line */
 async function run(line) {
   const { patterns, paths } = operandsOf(line);
-  if (patterns.length === 0) throw new Error(`There is no pattern.\n\n${usage}`);
+  if (patterns.length === 0 && !line.has("changed")) throw new Error(`There is no pattern.\n\n${usage}`);
   const options = searchOptions(line);
-  const input = await pipedInput(paths);
+  const input = line.has("changed") ? undefined : await pipedInput(paths);
   const asked = line.has("quiet") ? "quiet" : line.lastOf("all", "files-with-matches", "count", "json");
   // Piped lines have no better or worse place, and one ranking cannot cover more paths than one search takes.
   const format = asked ?? (input || paths.length > MAX_PATHS ? "all" : undefined);
@@ -73,36 +74,41 @@ async function reply(line, options, paths) {
   const wording = { followUps: false, optionHints: { noIgnore: "-u", hidden: "--hidden", ignoreCase: "-i" } };
   const asked = { ...options, ...wording, paths, limit, maxLimit: MAX_LIMIT };
   const page = await engineFor(paths).search(asked, invocation());
-  await print(painter.reply(page.text + (await followUp(line, options, paths, page)), page));
-  const mayBeGuess = page.reinterpretation || line.has("glob") || !paths.every(existsSync);
-  return mayBeGuess ? statusAsWritten(options, paths) : statusOf(page, paths);
+  await print(painter.reply(page.text + (await followUp(line, paths, page)), page));
+  const mayBeGuess = page.reinterpretation || line.has("glob") || line.has("also") || !paths.every(existsSync);
+  return mayBeGuess ? statusAsWritten(options, paths) : statusOf(page, options, paths);
 }
 
 /**
  * The command that lists what a reply leaves out. A listing repairs nothing, so it gets the pattern that was really run.
  * @param {SearchLine} line
- * @param {SearchOptions} options
  * @param {string[]} typedPaths
  * @param {Page} page
  */
-async function followUp(line, options, typedPaths, page) {
+async function followUp(line, typedPaths, page) {
+  if (page.changes && page.hasMore) return `\nEvery file: ${commandFor(["-l", ...line.flagsWithout("limit")])}`;
   if (page.matches.length === page.totalMatches) return "";
   const paths = typedPaths.every(existsSync) ? typedPaths : page.searchedPaths;
-  const { pattern, kind } = page.reinterpretation ?? {};
-  const repair = {
-    ...(pattern && { pattern, literal: false }),
-    ...(kind === "ignoreCase" && { ignoreCase: true }),
-    ...(kind === "multiline" && { multiline: true }),
-  };
-  const globFails = line.has("glob") && (await statusAsWritten({ ...options, ...repair }, paths)) !== FOUND;
-  if (globFails) return "\nFor every match, correct the glob and add --all.";
-
-  const flags = pattern
-    ? line.flagsWithout("limit", "regexp", "fixed-strings", "literal")
-    : line.flagsWithout("limit", "regexp");
-  if (repair.ignoreCase) flags.push("-i");
-  if (repair.multiline) flags.push("-U");
-  const patterns = (pattern ? [pattern] : operandsOf(line).patterns).flatMap((each) => ["-e", each]);
-  const places = paths.map((path) => path.replace(/^-/, "./-"));
-  return `\nEvery match: ${commandFor(["--all", ...flags, ...patterns, ...places])}`;
+  const flags = page.reinterpretation
+    ? repairedFlags(line, page.reinterpretation)
+    : [...line.flagsWithout("limit", "regexp"), ...operandsOf(line).patterns.flatMap((pattern) => ["-e", pattern])];
+  // A reply may also have repaired one of these, and says so only in its text.
+  if (line.has("glob") || line.has("also")) {
+    const status = await statusAsWritten(searchOptions(new CommandLine(flags, SEARCH_FLAGS)), paths);
+    if (status !== FOUND) return "\nFor every match, correct the request as above and add --all.";
+  }
+  return `\nEvery match: ${commandFor(["--all", ...flags, ...paths.map((path) => path.replace(/^-/, "./-"))])}`;
 }
+
+/**
+ * @param {SearchLine} line
+ * @param {Reinterpretation} repair
+ */
+const repairedFlags = (line, { kind, pattern }) => [
+  ...line.flagsWithout("limit", "regexp", "also", "fixed-strings", "literal"),
+  ...(kind === "ignoreCase" ? ["-i"] : []),
+  ...(kind === "multiline" ? ["-U"] : []),
+  ...asRegexes(line, line.all("also")).flatMap((regex) => ["--also", regex]),
+  "-e",
+  pattern,
+];

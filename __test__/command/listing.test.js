@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { linuxOnly, numbered, unixOnly } from "../support/library.js";
-import { tree } from "../support/tree.js";
+import { tree, write } from "../support/tree.js";
 import { linesOf, run, shell } from "./support.js";
 
 const LINES = 60_000;
@@ -62,4 +63,27 @@ test("piped input is searched in place of the files, and no copy is left", unixO
   assert.deepEqual(outcome("true | signal-grep -l hit"), [1, ""]);
   assert.deepEqual(outcome("signal-grep -l hit z.txt < a.txt"), [0, "z.txt\n"]);
   assert.deepEqual(readdirSync(TMPDIR), []);
+});
+
+test("--also and --changed narrow the files", () => {
+  const cwd = tree({ "a.ts": "open\nclose()\n", "b.ts": "open\n", "c.ts": "open\n" });
+  const git = (...args) => execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@t", ...args], { cwd });
+  git("init", "-q", "-b", "main");
+  git("add", ".");
+  git("commit", "-q", "-m", "Start");
+  assert.equal(run(cwd, ["-lF", "-e", "open", "-e", "x(", "--also", "close()"]).stdout, "a.ts\n");
+  assert.equal(run(cwd, ["open", "--changed"]).status, 1);
+
+  write(cwd, { "b.ts": "open\nopen again\n" });
+  for (const args of [
+    ["-l", "open", "--changed"],
+    ["--changed", "-l", "open"],
+    ["-l", "--changed", "main"],
+  ]) {
+    const { status, stdout } = run(cwd, args);
+    assert.deepEqual([status, stdout], [0, "b.ts\n"]);
+  }
+  assert.match(run(cwd, ["--changed"]).stdout, /b\.ts \(modified/);
+  assert.equal(JSON.parse(run(cwd, ["--json", "--changed"]).stdout).status, "modified");
+  assert.equal(JSON.parse(run(cwd, ["--json", "again", "--changed"]).stdout).changed, true);
 });

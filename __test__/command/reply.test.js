@@ -69,6 +69,7 @@ test("every follow-up is a command that runs", unixOnly, () => {
     [["-w", "--limit", "2", "-g", "!it's*", "--", "common"], /^-dash\.ts:901:/m],
     [["-F", '("number', "it's $HOME"], /long one\.ts:901:/],
     [["step(\\|absent"], /long one\.ts:901:/],
+    [["-F", "COMMON", "--also", "longOne()"], /long one\.ts:901:/],
     [["COMMON"], /long one\.ts:901:/],
     [["inspect", "it's $HOME/long one.ts:2"], /number 8\d\d/],
     [["inspect", "dashed"], /number 8\d\d/],
