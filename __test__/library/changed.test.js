@@ -73,6 +73,16 @@ describe("without a pattern", () => {
     assert.equal(totalFiles, 4);
   });
 
+  test("a type is not taken for its impl block", async () => {
+    const cwd = commit(repository(), { "a.rs": "struct A;\n" });
+    write(cwd, { "a.rs": "struct A;\nimpl A {\n}\n" });
+    const [{ symbols }] = (await search({ cwd, changed: true })).changes;
+    assert.deepEqual(
+      symbols.map(({ status, symbol }) => [status, symbol.kind]),
+      [["added", "impl"]],
+    );
+  });
+
   test("it names nothing outside the scope, and reads no link or ignored file", unixOnly, async () => {
     const cwd = project();
     assert.deepEqual(await paths({ cwd: join(cwd, "src"), changed: true }), ["new.py", "store.ts"]);
@@ -101,6 +111,58 @@ describe("without a pattern", () => {
     assert.match(
       (await search({ cwd, changed: true })).text,
       /^2 files.*\nb \(modified\)\nc\.lock \(modified, \+1 -0\)$/,
+    );
+  });
+});
+
+describe("unusual working trees", () => {
+  const statuses = async (cwd, changed = true) =>
+    (await search({ cwd, changed })).changes.map(({ path, status }) => `${path} ${status}`);
+
+  test("a conflict, in a repository of SHA-256 with a split index", async () => {
+    const cwd = commit(repository({}, "--object-format=sha256"), { a: "base\n", b: "" });
+    git(cwd, "update-index", "--split-index");
+    git(cwd, "branch", "topic");
+    commit(cwd, { a: "ours\n" });
+    git(cwd, "switch", "topic");
+    commit(cwd, { a: "theirs\n" });
+    assert.throws(() => git(cwd, "merge", "main"));
+    const { matches } = await search({ cwd, changed: true, pattern: "ours|theirs" });
+    assert.deepEqual(
+      matches.map(({ text, changed }) => [text, changed]),
+      [
+        ["theirs", undefined],
+        ["ours", true],
+      ],
+    );
+  });
+
+  test("what a sparse checkout leaves out is not deleted", async () => {
+    const cwd = commit(repository(), { "in/a": "", "out/b": "" });
+    git(cwd, "sparse-checkout", "set", "--sparse-index", "in");
+    assert.deepEqual(await statuses(write(cwd, { "in/a": "a" })), ["in/a modified"]);
+  });
+
+  test("a change of mode or of type", unixOnly, async () => {
+    const cwd = commit(repository(), { link: "a\n", mode: "b\n" });
+    fs.rmSync(join(cwd, "link"));
+    fs.symlinkSync("mode", join(cwd, "link"));
+    fs.chmodSync(join(cwd, "mode"), 0o755);
+    assert.deepEqual(await statuses(cwd), ["link modified", "mode modified"]);
+  });
+
+  test("a new repository inside, and a submodule that lacks its earlier commit", async () => {
+    const cwd = commit(repository());
+    git(cwd, "clone", commit(repository(), { a: "" }), "sub");
+    assert.deepEqual(await statuses(cwd), ["sub/a untracked"]);
+    commit(cwd);
+    assert.deepEqual(await statuses(cwd), []);
+    assert.deepEqual(await statuses(cwd, "HEAD~1"), ["sub added", "sub/a untracked"]);
+    git(cwd, "update-index", "--cacheinfo", `160000,${"1".repeat(40)},sub`);
+    git(cwd, "commit", "-m", "unknown");
+    assert.match(
+      (await search({ cwd, changed: true })).text,
+      /at sub could not be compared.*\nsub \(modified\)\nsub\/a/,
     );
   });
 });
@@ -164,6 +226,20 @@ describe("the repository", unixOnly, () => {
     assert.deepEqual([state(cwd), fs.existsSync(log)], [before, false]);
     assert.throws(() => git(cwd, "diff"));
     assert.match(fs.readFileSync(log, "utf8"), /fsmonitor[\s\S]*filter/, "git itself does run them");
+  });
+
+  test("gains no objects from a sparse index, even one that git has to expand", async () => {
+    const cwd = join(tree(), 'a:"b');
+    fs.renameSync(commit(repository(), { "in/a": "", "out/b": "" }), cwd);
+    git(cwd, "sparse-checkout", "set", "--sparse-index", "in");
+    git(write(cwd, { "in/a": "a" }), "add", "in/a");
+    const before = state(cwd);
+    assert.deepEqual([await paths({ cwd, changed: true }), state(cwd)], [["in/a"], before]);
+
+    const names = () => fs.readdirSync(join(cwd, ".git"), { recursive: true });
+    const namesBefore = names();
+    write(cwd, { "out/b": "b" });
+    assert.deepEqual([await paths({ cwd, changed: true }), names()], [["in/a", "out/b"], namesBefore]);
   });
 
   test("is the one at the path, whatever the environment or core.worktree names", async () => {

@@ -95,7 +95,8 @@ fn changed(parsed: &Parsed, symbol: &Symbol, status: ChangeStatus) -> ChangedSym
 struct Version<'a> {
     parsed: &'a Parsed,
     lines: Vec<&'a [u8]>,
-    by_name: HashMap<String, Vec<&'a Symbol>>,
+    /// The flag tells a definition from a prototype or an `impl` block of the same name.
+    by_name: HashMap<(String, bool), Vec<&'a Symbol>>,
 }
 
 impl<'a> Version<'a> {
@@ -103,7 +104,7 @@ impl<'a> Version<'a> {
         let mut by_name = HashMap::<_, Vec<_>>::new();
         for symbol in &parsed.symbols {
             by_name
-                .entry(parsed.qualified_name(symbol))
+                .entry((parsed.qualified_name(symbol), symbol.is_definition))
                 .or_default()
                 .push(symbol);
         }
@@ -138,7 +139,9 @@ impl<'a> Version<'a> {
                 .saturating_sub(line)
                 .max(line.saturating_sub(own.end_line))
         };
-        let namesakes = self.by_name.get(&other.qualified_name(symbol))?;
+        let namesakes = self
+            .by_name
+            .get(&(other.qualified_name(symbol), symbol.is_definition))?;
         namesakes.iter().copied().min_by_key(distance)
     }
 }

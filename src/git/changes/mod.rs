@@ -22,6 +22,8 @@ use output::{RelativeChanges, WorkingFiles};
 use program::Git;
 
 const MAX_CHANGES: usize = 200_000;
+/// Git's exit status for an unknown option.
+const BAD_USAGE: i32 = 129;
 const MAX_OLD_TEXT_BYTES: u64 = 32 << 20;
 
 /// Lines that were replaced, counted from 1. Either range may be empty.
@@ -239,21 +241,29 @@ fn tracked_changes(
 }
 
 fn working_files(git: &Git, pathspecs: &[PathBuf], is_all_new: bool) -> Result<WorkingFiles> {
-    let mut command = git.command();
-    command
-        .args([
-            "ls-files",
-            "-z",
-            "-t",
-            "--stage",
-            "--others",
-            "--exclude-standard",
-            "--",
-        ])
-        .args(pathspecs);
-    Ok(git.run(&mut command, b"", |out| {
-        output::working_files(out, is_all_new)
-    })??)
+    let list = |options: &[&str]| {
+        let mut command = git.command();
+        command
+            .args([
+                "ls-files",
+                "-z",
+                "-t",
+                "--stage",
+                "--others",
+                "--exclude-standard",
+            ])
+            .args(options)
+            .arg("--")
+            .args(pathspecs);
+        git.run(&mut command, b"", |out| {
+            output::working_files(out, is_all_new)
+        })
+    };
+    // This leaves a sparse index as it is, but git before 2.35 does not know the option.
+    match list(&["--sparse"])? {
+        Err(refusal) if refusal.status == Some(BAD_USAGE) => Ok(list(&[])??),
+        listed => Ok(listed?),
+    }
 }
 
 fn is_top(directory: &Path) -> bool {

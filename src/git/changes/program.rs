@@ -10,9 +10,11 @@ use std::thread;
 use std::time::Duration;
 
 use bstr::ByteSlice;
+use tempfile::TempDir;
 
 use crate::control::Control;
-use crate::error::{Code, Result, describe};
+use crate::error::{Code, Error, Result, describe};
+use crate::git::repository::GitDirs;
 use crate::platform;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
@@ -25,6 +27,8 @@ pub struct Git<'a> {
     pub top: &'a Path,
     pub control: &'a Control,
     program: PathBuf,
+    /// Git writes tree objects when it expands a sparse index. They go here, not to the repository.
+    scratch_objects: Option<TempDir>,
 }
 
 /// How a run of git ended, if it did not succeed.
@@ -42,10 +46,16 @@ impl<'a> Git<'a> {
         let program = platform::programs_on(&search_path, &["git"])
             .next()
             .ok_or_else(|| Code::Failed.because("changed needs git, which is not on PATH."))?;
+        let is_sparse = GitDirs::of(top).own.join("info/sparse-checkout").exists();
+        let scratch_objects = is_sparse
+            .then(tempfile::tempdir)
+            .transpose()
+            .map_err(failed)?;
         Ok(Self {
             top,
             control,
             program,
+            scratch_objects,
         })
     }
 
@@ -57,6 +67,17 @@ impl<'a> Git<'a> {
             if bytes.starts_with(b"GIT_") && !bytes.starts_with(b"GIT_CONFIG_") {
                 command.env_remove(name);
             }
+        }
+        if let Some(scratch) = &self.scratch_objects {
+            let objects = GitDirs::of(self.top).common.join("objects");
+            // Quoted, since the variable is a list.
+            let escaped = objects
+                .to_string_lossy()
+                .replace('\\', r"\\")
+                .replace('"', r#"\""#);
+            command
+                .env("GIT_OBJECT_DIRECTORY", scratch.path())
+                .env("GIT_ALTERNATE_OBJECT_DIRECTORIES", format!("\"{escaped}\""));
         }
         command
             .envs([
@@ -112,12 +133,6 @@ impl<'a> Git<'a> {
         read: impl FnOnce(&mut dyn BufRead) -> io::Result<T> + Send,
     ) -> Answer<T> {
         self.control.check()?;
-        let failed = |error: io::Error| {
-            Code::Failed.because(format!(
-                "Could not get the changes from git: {}.",
-                describe(&error)
-            ))
-        };
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -166,13 +181,20 @@ impl<'a> Git<'a> {
     }
 }
 
-impl From<Refusal> for crate::error::Error {
+impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         Code::Failed.because(format!(
             "Git could not list the changes: {}.",
             refusal.complaint
         ))
     }
+}
+
+fn failed(error: io::Error) -> Error {
+    Code::Failed.because(format!(
+        "Could not get the changes from git: {}.",
+        describe(&error)
+    ))
 }
 
 /// The line that says why git stopped, out of its warnings and advice.
