@@ -437,6 +437,10 @@ export interface TextSize {
 }
 
 export declare namespace internal {
+  /** For tests: resolves when what finished calls have read is indexed, unless another call is running. */
+  export function indexed(): Promise<void>
+  /** For tests: sets the time from the end of a call to the start of indexing. */
+  export function setIndexDelay(milliseconds: number): void
   /** For tests: shortens the time for which a file must be unchanged before the cache trusts it. */
   export function setSettleTime(milliseconds: number): void
 }

@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, test } from "node:test";
-import { clear, glob, search, stats } from "../../index.js";
+import { clear, glob, internal, search, stats } from "../../index.js";
 import {
   randomDirectory,
   randomFiles,
@@ -13,11 +13,26 @@ import {
   randomRules,
   randomText,
 } from "../support/generate.js";
-import { inProcess, lines, linuxOnly, numbered, paths, settle, unixOnly, warm } from "../support/library.js";
+import {
+  AN_HOUR,
+  finishIndexing,
+  inProcess,
+  lines,
+  linuxOnly,
+  numbered,
+  paths,
+  settle,
+  unixOnly,
+  warm,
+} from "../support/library.js";
 import { rounds, seeded } from "../support/random.js";
 import { tree, write } from "../support/tree.js";
 
-beforeEach(() => clear());
+beforeEach(() => {
+  clear();
+  // Indexing then overlaps whatever a test does after a reply.
+  internal.setIndexDelay(0);
+});
 
 /** Same size, same inode, same mtime: only the change time tells. */
 function rewriteInPlace(path, change) {
@@ -75,19 +90,28 @@ for (const cache of ["verify", "watch"]) {
     const find = (cwd, pattern = "needle") => paths({ cwd, pattern, cache });
 
     test("equals the cache off through random changes, and is really in use", async () => {
-      let searched = 0;
+      let [searched, ruledOut] = [0, 0];
       for (let seed = 0; seed < rounds(8); seed++) {
         const random = seeded(seed);
         const cwd = tree({ ...randomFiles(random, 50), ...(seed % 2 && padding) });
         await warm({ cwd, cache, noIgnore: true });
         for (let step = 0; step < 40; step++) {
+          // The change comes before, during or after the indexing of what a search has read.
+          if (random.chance(0.4)) {
+            if (random.chance(0.3)) clear();
+            internal.setIndexDelay(random.pick([0, AN_HOUR]));
+            await search({ cwd, cache, pattern: "TODO" });
+            if (random.chance(0.3)) await finishIndexing();
+          }
           const change = randomChange(random, cwd);
           if (random.chance(0.25)) await settle(cwd);
+          if (random.chance(0.5)) await finishIndexing();
           const path = [randomDirectory(random)].find(
             (directory) => random.chance(0.3) && fs.existsSync(join(cwd, directory)),
           );
           for (const pattern of [randomPattern(random), "TODO", "load"]) {
             const options = { cwd, pattern, path, raw: true, glob: random.chance(0.15) ? "*.ts" : undefined };
+            const before = stats().cache.filesRuledOut;
             const [cached, plain] = [await search({ ...options, cache }), await search({ ...options, cache: "off" })];
             assert.deepEqual(
               { ...cached, cursor: 0 },
@@ -95,14 +119,14 @@ for (const cache of ["verify", "watch"]) {
               `seed ${seed}, step ${step}: ${change}`,
             );
             searched += cached.filesSearched;
+            ruledOut += stats().cache.filesRuledOut - before;
           }
           const listing = { cwd, pattern: "*", limit: 1000 };
           assert.deepEqual(await glob({ ...listing, cache }), await glob({ ...listing, cache: "off" }));
         }
       }
-      const { filesRuledOut, watchedDirectories } = stats().cache;
-      assert.ok(filesRuledOut > searched / 10, `${filesRuledOut} of ${searched} reads were saved`);
-      assert.equal(watchedDirectories > 0, cache === "watch" && process.platform === "linux");
+      assert.ok(ruledOut > searched / 10, `${ruledOut} of ${searched} reads were saved`);
+      assert.equal(stats().cache.watchedDirectories > 0, cache === "watch" && process.platform === "linux");
     });
 
     test("a tree that has been still gives the same replies, and then shows each change", async () => {
@@ -186,6 +210,22 @@ for (const cache of ["verify", "watch"]) {
       fs.rmSync(cwd, { recursive: true });
       fs.renameSync(join(top, "last"), cwd);
       assert.deepEqual(await find(cwd), ["sub/b.txt"]);
+    });
+
+    test("takes nothing from a directory that stood in for another while it was being indexed", async () => {
+      const [cwd, outside] = [tree({ "a/sub/f.txt": "needle\n" }), tree({ "a/sub/f.txt": "hay\n" })];
+      const swap = () => {
+        fs.renameSync(join(cwd, "a"), join(outside, "away"));
+        fs.renameSync(join(outside, "a"), join(cwd, "a"));
+        fs.renameSync(join(outside, "away"), join(outside, "a"));
+      };
+      await Promise.all([cwd, outside].map(settle));
+      internal.setIndexDelay(AN_HOUR);
+      await find(cwd);
+      swap();
+      await finishIndexing();
+      swap();
+      assert.deepEqual(await find(cwd), ["a/sub/f.txt"]);
     });
 
     test("sees an empty directory replaced while a process holds it open", async () => {

@@ -7,9 +7,8 @@ import { internal, search } from "../../index.js";
 import { root } from "../../scripts/paths.js";
 
 export const CACHE_MODES = ["off", "verify", "watch"];
-/** Searches after which every file that they cover is signed. */
-const FILL = 5;
 const SETTLE_MS = 15;
+export const AN_HOUR = 3_600_000;
 
 export const rows = (page) => page.matches.map(({ path, line, text }) => `${path}:${line}:${text}`);
 export const lines = async (options) => rows(await search({ raw: true, ...options }));
@@ -42,9 +41,18 @@ export async function settle(cwd) {
   await sleep(2 * SETTLE_MS);
 }
 
+/** Indexes what searches have read, now. */
+export function finishIndexing() {
+  internal.setIndexDelay(0);
+  return internal.indexed();
+}
+
 export async function warm(options) {
   await settle(options.cwd);
-  for (let round = 0; round < FILL; round++) await search({ pattern: "warming", ...options });
+  await search({ pattern: "warming", ...options });
+  await finishIndexing();
+  // With a watch, this one leaves a list of the files.
+  await search({ pattern: "warming", ...options });
 }
 
 /** The page's rows, which must be the same with the cache off and with it full in either mode. */

@@ -17,6 +17,7 @@ use crate::api::Progress;
 use crate::control::Control;
 use crate::error::{Code, Error, Result};
 use crate::report::words;
+use crate::scan::RunningCall;
 
 const MAX_OPTIONS_BYTES: usize = 1 << 20;
 
@@ -88,7 +89,10 @@ impl<'env> Call<'env> {
             let options: Options =
                 serde_path_to_error::deserialize(Value::Object(options?)).map_err(bad_option)?;
             let limits = options.limits()?;
-            let work = move |control: &Control| Ok(words::json(&work(options, control)?));
+            let work = move |control: &Control| {
+                let _running = RunningCall::begin();
+                Ok(words::json(&work(options, control)?))
+            };
             supervise(work, control, limits, on_progress).await
         };
         let promise = env.spawn_future_with_callback(

@@ -1,6 +1,8 @@
 //! The library's functions. Their doc comments are what users read in `index.d.ts`.
 
-use napi::bindgen_prelude::{Env, Result, Unknown};
+use std::time::Duration;
+
+use napi::bindgen_prelude::{Env, PromiseRaw, Result, Unknown};
 use napi_derive::napi;
 
 use super::call::Call;
@@ -8,7 +10,7 @@ use super::js;
 use crate::api::Capabilities;
 use crate::error::{Code, describe};
 use crate::source::symbols;
-use crate::{api, cache, calls, report, snapshot, source, spill};
+use crate::{api, cache, calls, report, scan, snapshot, source, spill};
 
 /// Finds the lines that match a pattern. `onProgress` is called twice a second, after the first.
 #[napi(catch_unwind, ts_return_type = "Promise<Page>")]
@@ -116,4 +118,19 @@ pub fn remove_spills(env: &Env) -> Result<()> {
 #[napi(namespace = "internal")]
 pub fn set_settle_time(milliseconds: u32) {
     cache::freshness::set_settle_time(milliseconds.into());
+}
+
+/// For tests: sets the time from the end of a call to the start of indexing.
+#[napi(namespace = "internal")]
+pub fn set_index_delay(milliseconds: u32) {
+    scan::set_index_delay(Duration::from_millis(milliseconds.into()));
+}
+
+/// For tests: resolves when what finished calls have read is indexed, unless another call is running.
+#[napi(namespace = "internal", ts_return_type = "Promise<void>")]
+pub fn indexed(env: &Env) -> Result<PromiseRaw<'_, ()>> {
+    env.spawn_future(async {
+        let waited = tokio::task::spawn_blocking(scan::wait_until_indexed).await;
+        waited.map_err(|error| napi::Error::from_reason(error.to_string()))
+    })
 }

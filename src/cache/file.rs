@@ -1,9 +1,9 @@
 //! What the cache remembers about one file, and what that lets a search leave unread.
 
-use std::ffi::OsStr;
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 
@@ -11,9 +11,12 @@ use super::Session;
 use super::filter::{BlockFilter, rules_out};
 use super::freshness::{Location, Validity, WatchEpoch};
 use super::memory::IndexedText;
-use super::schedule::IndexShare;
 use super::signature::{Block, Blocks, Signature};
 use crate::platform::Stamp;
+
+/// Indexing a file costs about four scans of it, so the call that reads it for this time stops waiting
+/// for a pause between calls.
+const OVERDUE_READS: u8 = 5;
 
 /// The place for one file's record.
 #[derive(Default)]
@@ -22,8 +25,10 @@ pub struct FileSlot(Mutex<SlotState>);
 #[derive(Default)]
 struct SlotState {
     record: Option<FileRecord>,
-    /// Searches that have read the file so far.
+    /// Calls that have read the file since it was last tried for indexing.
     reads: u8,
+    /// The low bits of the last such call's number, as a call may read a file more than once.
+    last_reader: u16,
 }
 
 struct FileRecord {
@@ -33,7 +38,7 @@ struct FileRecord {
 
 enum Content {
     Binary,
-    /// A large file is indexed over several searches, so the blocks may cover only its start.
+    /// The blocks cover only the file's start if indexing was interrupted or the cache filled up.
     Text {
         blocks: Blocks,
         is_whole: bool,
@@ -46,7 +51,7 @@ pub enum Lookup {
     Binary,
     RuledOut,
     Part(PartialRead),
-    Whole(IndexShare),
+    Whole,
 }
 
 /// The offsets and line numbers here come from memory. They hold only if the file still has the stamp
@@ -57,7 +62,6 @@ pub struct PartialRead {
     pub candidates: Vec<(Range<u64>, usize)>,
     /// Where the indexed blocks end, in bytes and lines, if that is before the file does.
     pub unindexed: Option<(u64, usize)>,
-    pub share: IndexShare,
 }
 
 /// What a file list may copy from a record.
@@ -71,6 +75,14 @@ impl FileSlot {
     /// Empties this slot into a new one, for the same name in a newer listing.
     pub(super) fn take(&self) -> Self {
         Self(Mutex::new(std::mem::take(&mut self.0.lock())))
+    }
+
+    pub(super) fn is_waiting(&self) -> bool {
+        self.0.lock().reads > 0
+    }
+
+    pub(super) fn stop_waiting(&self) {
+        self.0.lock().reads = 0;
     }
 
     pub(super) fn signature_bytes(&self) -> usize {
@@ -122,7 +134,6 @@ impl CachedFile<'_> {
     #[inline]
     pub fn lookup<'f>(
         &self,
-        name: &OsStr,
         filters: impl Iterator<Item = &'f BlockFilter> + Clone,
         stamp: impl FnOnce() -> io::Result<Stamp>,
     ) -> Lookup {
@@ -138,26 +149,48 @@ impl CachedFile<'_> {
                 })
             );
             if is_checked_later || record.validity.verify_file(self.location, stamp) {
-                return match lookup {
-                    Lookup::Part(part) if part.unindexed.is_some() => Lookup::Part(PartialRead {
-                        share: self.next_share(name, &mut state),
-                        ..part
-                    }),
-                    other => other,
-                };
+                return lookup;
             }
             state.record = None;
         }
-        Lookup::Whole(self.next_share(name, &mut state))
+        Lookup::Whole
     }
 
-    fn next_share(&self, name: &OsStr, state: &mut SlotState) -> IndexShare {
-        let earlier_reads = state.reads;
-        state.reads = earlier_reads.saturating_add(1);
-        if earlier_reads > 0 && self.session.signatures().has_room() {
-            IndexShare::new(name, earlier_reads)
-        } else {
-            IndexShare::default()
+    /// Puts the file in the backlog, unless it is indexed or the cache is full. Returns true if it has
+    /// waited too long, and the caller is to index it.
+    #[inline]
+    pub fn note_read(&self) -> bool {
+        let call = self.session.call as u16;
+        let mut state = self.slot.0.lock();
+        let is_indexed = state
+            .record
+            .as_ref()
+            .is_some_and(|record| record.first_unindexed_byte().is_none());
+        let is_counted = state.reads > 0 && state.last_reader == call;
+        if is_indexed || is_counted || !self.session.signatures().has_room() {
+            return false;
+        }
+        state.last_reader = call;
+        state.reads += 1;
+        if state.reads == OVERDUE_READS {
+            state.reads = 0;
+            return true;
+        }
+        // Loading first keeps the workers from all writing to one cache line.
+        let has_backlog = &self.session.cache.has_backlog;
+        if !has_backlog.load(Relaxed) {
+            has_backlog.store(true, Relaxed);
+        }
+        false
+    }
+
+    /// Where indexing this version of the file has to go on from. `None` if it is done.
+    pub fn first_unindexed_byte(&self, validity: &Validity) -> Option<u64> {
+        match &self.slot.0.lock().record {
+            Some(record) if record.validity.is_same_version(validity) => {
+                record.first_unindexed_byte()
+            }
+            _ => Some(0),
         }
     }
 
@@ -172,8 +205,11 @@ impl CachedFile<'_> {
         });
     }
 
-    /// `blocks` begin at the first byte of a file of `size` bytes.
-    pub fn remember_text(&self, validity: Validity, mut blocks: Blocks, size: u64) {
+    /// `blocks` begin at byte `from` of a file of `size` bytes.
+    pub fn remember_text(&self, validity: Validity, from: u64, mut blocks: Blocks, size: u64) {
+        if from > 0 {
+            return self.remember_more(validity, from, blocks, size);
+        }
         let covered = Block::total_bytes(&blocks);
         let is_whole = covered == size;
         if is_whole || covered > 0 {
@@ -188,8 +224,8 @@ impl CachedFile<'_> {
         }
     }
 
-    /// Adds blocks that begin at byte `from`, unless another call has got there first.
-    pub fn remember_more(&self, validity: Validity, from: u64, mut more: Blocks, size: u64) {
+    /// Adds blocks that begin at byte `from`, unless another thread has got there first.
+    fn remember_more(&self, validity: Validity, from: u64, mut more: Blocks, size: u64) {
         if let Some(record) = &mut self.slot.0.lock().record
             && let Content::Text {
                 blocks,
@@ -209,6 +245,18 @@ impl CachedFile<'_> {
 }
 
 impl FileRecord {
+    #[inline]
+    fn first_unindexed_byte(&self) -> Option<u64> {
+        match &self.content {
+            Content::Text {
+                blocks,
+                is_whole: false,
+                ..
+            } => Some(Block::total_bytes(blocks)),
+            Content::Text { .. } | Content::Binary => None,
+        }
+    }
+
     /// What the record says, on the assumption that it is valid.
     #[inline]
     fn lookup<'f>(&self, filters: impl Iterator<Item = &'f BlockFilter> + Clone) -> Lookup {
@@ -224,7 +272,7 @@ impl FileRecord {
         }
         let mut multiline = filters.clone().filter(|filter| filter.spans_lines());
         if multiline.any(|filter| !is_whole || filter.may_match_file(signatures.clone())) {
-            return Lookup::Whole(IndexShare::default());
+            return Lookup::Whole;
         }
 
         let mut candidates = Vec::new();
@@ -244,7 +292,6 @@ impl FileRecord {
             validity: self.validity,
             candidates,
             unindexed: (!is_whole).then_some((offset, lines)),
-            share: IndexShare::default(),
         })
     }
 }

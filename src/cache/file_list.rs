@@ -183,7 +183,7 @@ pub enum ListLookup {
 
 #[derive(Default)]
 pub(super) struct FileLists {
-    /// How many calls have found events waiting.
+    /// How many times the lists have been dropped.
     generation: u64,
     /// The newest last.
     kept: Vec<KeptList>,

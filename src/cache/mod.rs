@@ -18,6 +18,7 @@
 //! `CURRENT` is held alone, just long enough to clone or replace it. [`stats`] takes no other lock, so
 //! it answers even while a worker is stuck in the kernel.
 
+mod backlog;
 mod directory;
 mod file;
 mod file_list;
@@ -26,13 +27,12 @@ pub mod freshness;
 mod memory;
 mod node;
 mod rules;
-mod schedule;
 mod signature;
 mod watch;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
 use lru::LruCache;
@@ -40,6 +40,7 @@ use parking_lot::Mutex;
 
 use crate::api::{CacheMode, CacheStats};
 use crate::tree::DirPath;
+pub use backlog::{Backlog, WaitingFile};
 pub use directory::{CachedDir, DirState, ParentDir};
 pub use file::{CachedFile, FileSlot, Lookup, PartialRead};
 use file_list::FileLists;
@@ -50,7 +51,6 @@ use memory::MemoryBudget;
 use node::DirNode;
 use rules::RuleRecords;
 pub use rules::{root_waivers, tracked_paths};
-pub use schedule::IndexShare;
 pub use signature::{Blocks, Signature, SignatureStore};
 use watch::Watcher;
 
@@ -80,6 +80,9 @@ pub struct Cache {
     watcher: Mutex<Option<Watcher>>,
     file_lists: Mutex<FileLists>,
     calls: AtomicU64,
+    /// Whether any slot may be waiting to be indexed.
+    has_backlog: AtomicBool,
+    is_cleared: AtomicBool,
     watched_directories: AtomicUsize,
     files_ruled_out: AtomicUsize,
 }
@@ -96,6 +99,8 @@ impl Default for Cache {
             watcher: Mutex::default(),
             file_lists: Mutex::default(),
             calls: AtomicU64::default(),
+            has_backlog: AtomicBool::default(),
+            is_cleared: AtomicBool::default(),
             watched_directories: AtomicUsize::default(),
             files_ruled_out: AtomicUsize::default(),
         }
@@ -162,7 +167,9 @@ impl Cache {
 
 /// Forgets everything. Returns the old cache, which takes a while to drop.
 pub fn clear() -> impl Send {
-    std::mem::take(&mut *CURRENT.lock())
+    let old = std::mem::take(&mut *CURRENT.lock());
+    old.is_cleared.store(true, Relaxed);
+    old
 }
 
 pub fn stats() -> CacheStats {

@@ -10,13 +10,15 @@ use tempfile::TempDir;
 use super::files::{FileSource, visit_scope};
 use crate::api::CacheMode;
 use crate::cache::freshness::{is_settled, set_settle_time};
-use crate::cache::{BlockFilter, Cache, CachePolicy, DirState, Lookup, Session, tracked_paths};
+use crate::cache::{
+    Backlog, BlockFilter, Cache, CachePolicy, DirState, Lookup, Session, tracked_paths,
+};
 use crate::control::Control;
 use crate::files::{Traversal, WalkStats};
 use crate::git::Repository;
 use crate::pattern::{Flags, Pattern};
 use crate::platform;
-use crate::scan::{PatternSpec, Scan, ScanPlan};
+use crate::scan::{self, PatternSpec, Scan, ScanPlan};
 use crate::scope::{AllowedRoots, Scope, ScopeSpec};
 use crate::text::Charset;
 use crate::tree::{DirPath, RuleFiles, Rules};
@@ -62,9 +64,10 @@ impl WarmTree {
             mode,
             directory,
         };
-        for _ in 0..8 {
-            tree.search("absent");
-        }
+        tree.search("absent");
+        Backlog::of(tree.cache.clone()).work_through(|| false, |file| scan::index(file, || false));
+        // With a watch, this one leaves a list.
+        tree.search("absent");
         tree
     }
 
@@ -117,14 +120,13 @@ impl WarmTree {
             session.signatures(),
         );
         let mut is_stamped = false;
-        let lookup = state.file(index, &session).unwrap().lookup(
-            name.as_ref(),
-            [&filter].into_iter(),
-            || {
+        let lookup = state
+            .file(index, &session)
+            .unwrap()
+            .lookup([&filter].into_iter(), || {
                 is_stamped = true;
                 root.open()?.stamp_of(name.as_ref())
-            },
-        );
+            });
         (lookup, is_stamped)
     }
 

@@ -2,6 +2,7 @@
 //! function says otherwise.
 
 mod pages;
+mod priority;
 mod programs;
 mod small_file;
 mod stamp;
@@ -10,6 +11,7 @@ mod stamp;
 mod system;
 
 pub use pages::{Pages, pages};
+pub use priority::lower_thread_priority;
 pub use programs::programs_on;
 pub use small_file::{SmallFile, open_through_links};
 pub use stamp::Stamp;

@@ -1,5 +1,6 @@
 //! Searching one file: from its start, or only the parts that the cache has not ruled out.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 
@@ -7,38 +8,31 @@ use super::Scan;
 use super::hits::{FileHits, Gap};
 use super::reader::{MAX_HELD_BYTES, Reader};
 use super::spans::Span;
-use crate::cache::freshness::{Validity, is_settled};
-use crate::cache::{Blocks, CachedFile, IndexShare, PartialRead};
+use crate::cache::freshness::is_settled;
+use crate::cache::{CachedFile, PartialRead};
 use crate::files::{FileEntry, Outcome};
 use crate::matches::{MAX_SOURCE_BYTES, Revision};
 use crate::platform::{self, Stamp};
 use crate::scope::is_known_type;
-use crate::text;
+use crate::text::{self, Charset};
 
 impl Scan<'_> {
-    pub(super) fn read_whole(&self, entry: &FileEntry, share: IndexShare) -> io::Result<Outcome> {
+    pub(super) fn read_whole(&self, entry: &FileEntry) -> io::Result<Outcome> {
         let file = entry.open()?;
-        // A stamp costs a system call, so most files never have one taken. One that is to be
-        // remembered needs it before any byte is read.
-        let mut stamp = if share.is_due() {
-            Some(platform::stamp(&file)?)
-        } else {
-            None
-        };
-        let to_remember = stamp.and_then(|stamp| self.validity(entry, &file, &stamp));
+        // A stamp costs a system call, so most files never have one taken.
+        let mut stamp = None;
 
         let mut reader = Reader::new(&file, self.control);
         let is_whole = reader.read_head(entry.disk.is_some_and(|disk| disk.is_local))?;
-        if self.is_binary(entry, reader.bytes()) {
-            if let Some((cached, validity)) = to_remember {
-                cached.remember_binary(validity);
-            }
+        // A named file is searched whatever is in it.
+        let name = || entry.real().file_name().map(OsString::from);
+        if !entry.is_named() && is_binary(reader.bytes(), self.charset, name) {
             return Ok(Outcome::Binary);
         }
         if !is_whole {
             let stamp = stamp_once(&mut stamp, &file)?;
             if !self.must_hold(reader.bytes(), &stamp) {
-                self.stream(entry, &file, reader, &stamp, share)?;
+                self.stream(entry, &file, reader, &stamp)?;
                 return Ok(Outcome::Read);
             }
             reader.read_rest(stamp.size)?;
@@ -53,13 +47,6 @@ impl Scan<'_> {
         if may_be_utf16 && hits.count(0) == 0 {
             hits.of(0).is_not_utf8 = true;
         }
-        if let Some((cached, validity)) =
-            to_remember.filter(|_| !self.charset.transcodes(bytes) && !may_be_utf16)
-        {
-            let mut blocks = Blocks::new();
-            cached.session.signatures().index(bytes, true, &mut blocks);
-            cached.remember_text(validity, blocks, stamp_once(&mut stamp, &file)?.size);
-        }
         if !hits.is_empty() {
             let stamp = stamp_once(&mut stamp, &file)?;
             let fresh_bytes = (!is_settled(&stamp, self.began)).then_some(bytes);
@@ -70,18 +57,6 @@ impl Scan<'_> {
             );
         }
         Ok(Outcome::Read)
-    }
-
-    /// A named file is searched whatever is in it, and a source file may hold a few NULs.
-    fn is_binary(&self, entry: &FileEntry, head: &[u8]) -> bool {
-        if entry.is_named() || !text::is_binary(head) {
-            return false;
-        }
-        let head = self
-            .charset
-            .decode(&head[..head.len().min(2 * text::SNIFFED_BYTES)]);
-        let is_source = || entry.real().file_name().is_some_and(is_known_type);
-        text::is_binary(&head) && !(text::is_nearly_text(&head) && is_source())
     }
 
     /// Whether a file that begins with `head` has to be in memory all at once.
@@ -108,14 +83,7 @@ impl Scan<'_> {
         file: &File,
         reader: Reader,
         stamp: &Stamp,
-        share: IndexShare,
     ) -> io::Result<()> {
-        let index_end = share.end(stamp.size);
-        let to_remember = if index_end > 0 {
-            self.validity(entry, file, stamp)
-        } else {
-            None
-        };
         let mut hits = FileHits::default();
         for (run_index, _) in self
             .active()
@@ -129,21 +97,12 @@ impl Scan<'_> {
         } else {
             stamp.size
         };
-        let spans = if to_remember.is_some() {
-            // The head is read again, so that its blocks are indexed along with the others.
-            Span::cover(0..end, 0, index_end)
-        } else {
-            let whole_lines =
-                memchr::memrchr(b'\n', reader.bytes()).map_or(0, |newline| newline + 1);
-            let head = &reader.bytes()[..whole_lines];
-            self.search(entry, text::without_bom(head), false, &mut hits);
-            Span::cover(whole_lines as u64..end, text::count_newlines(head), 0)
-        };
+        let whole_lines = memchr::memrchr(b'\n', reader.bytes()).map_or(0, |newline| newline + 1);
+        let head = &reader.bytes()[..whole_lines];
+        self.search(entry, text::without_bom(head), false, &mut hits);
+        let spans = Span::cover(whole_lines as u64..end, text::count_newlines(head));
         drop(reader);
-        let blocks = self.search_spans(entry, file, &spans, &mut hits)?;
-        if let Some((cached, validity)) = to_remember {
-            cached.remember_text(validity, blocks, stamp.size);
-        }
+        self.search_spans(entry, file, &spans, &mut hits)?;
         self.collect(entry, hits, Revision::new(stamp, None, self.charset));
         Ok(())
     }
@@ -157,43 +116,33 @@ impl Scan<'_> {
         let file = entry.open()?;
         let mut spans = Span::of_blocks(part.candidates);
         if let Some((offset, lines)) = part.unindexed {
-            let before = platform::stamp(&file)?;
-            let index_end = Some(part.share.end(before.size))
-                .filter(|&end| end > 0 && self.validity(entry, &file, &before).is_some());
-            spans.extend(Span::cover(
-                offset..before.size,
-                lines,
-                index_end.unwrap_or(0),
-            ));
+            spans.extend(Span::cover(offset..platform::stamp(&file)?.size, lines));
         }
         let mut hits = FileHits::default();
-        let blocks = self.search_spans(entry, &file, &spans, &mut hits)?;
+        self.search_spans(entry, &file, &spans, &mut hits)?;
 
         let stamp = platform::stamp(&file)?;
         if !part.validity.has_stamp(&stamp) {
             cached.forget();
-            return self.read_whole(entry, IndexShare::default());
-        }
-        if let Some((offset, _)) = part.unindexed {
-            cached.remember_more(part.validity, offset, blocks, stamp.size);
+            return self.read_whole(entry);
         }
         self.collect(entry, hits, Revision::new(&stamp, None, self.charset));
         Ok(Outcome::Read)
     }
+}
 
-    /// Where, and on what terms, what is about to be read may be remembered.
-    fn validity<'e>(
-        &self,
-        entry: &FileEntry<'e>,
-        file: &File,
-        stamp: &Stamp,
-    ) -> Option<(CachedFile<'e>, Validity)> {
-        let cached = entry.cached?;
-        Some((
-            cached,
-            Validity::of_file(file, stamp, self.began, cached.location)?,
-        ))
+/// A source file may hold a few NULs. `name` is called only if that matters.
+pub(super) fn is_binary(
+    head: &[u8],
+    charset: Charset,
+    name: impl FnOnce() -> Option<OsString>,
+) -> bool {
+    if !text::is_binary(head) {
+        return false;
     }
+    let head = charset.decode(&head[..head.len().min(2 * text::SNIFFED_BYTES)]);
+    let is_source = || name().is_some_and(|name| is_known_type(&name));
+    text::is_binary(&head) && !(text::is_nearly_text(&head) && is_source())
 }
 
 fn stamp_once(stamp: &mut Option<Stamp>, file: &File) -> io::Result<Stamp> {

@@ -2,10 +2,12 @@
 //!
 //! A scan runs several patterns over one read of each file, so that trying a repair costs no second walk.
 
+mod background;
 mod collector;
 mod conditions;
 mod file;
 mod hits;
+mod index;
 mod reader;
 mod sink;
 mod spans;
@@ -14,13 +16,16 @@ use std::io;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
-use crate::cache::{self, BlockFilter, IndexShare, Lookup, Session, Signature};
+use crate::cache::{self, BlockFilter, Lookup, Session, Signature};
 use crate::control::Control;
 use crate::files::{FileEntry, Outcome, Visitor};
 use crate::matches::{Matches, Retention};
 use crate::pattern::Pattern;
 use crate::text::Charset;
+pub use background::{RunningCall, set_index_delay, wait_until_indexed};
 use collector::Collector;
+#[cfg(test)]
+pub use index::index;
 
 /// How long, over all workers, a backtracking pattern other than the first may run before it is dropped.
 const FALLBACK_TIME: Duration = Duration::from_millis(500);
@@ -144,16 +149,16 @@ impl Visitor for Scan<'_> {
     #[inline]
     fn file(&self, entry: &FileEntry) -> io::Result<Outcome> {
         let Some(cached) = &entry.cached else {
-            return self.read_whole(entry, IndexShare::default());
+            return self.read_whole(entry);
         };
-        match cached.lookup(entry.name.unwrap_or_default(), self.filters(), || {
-            entry.stamp()
-        }) {
-            Lookup::Binary => Ok(Outcome::Binary),
-            Lookup::RuledOut => Ok(Outcome::RuledOut),
-            Lookup::Part(part) => self.read_part(entry, cached, part),
-            Lookup::Whole(share) => self.read_whole(entry, share),
-        }
+        let outcome = match cached.lookup(self.filters(), || entry.stamp()) {
+            Lookup::Binary => return Ok(Outcome::Binary),
+            Lookup::RuledOut => return Ok(Outcome::RuledOut),
+            Lookup::Part(part) => self.read_part(entry, cached, part)?,
+            Lookup::Whole => self.read_whole(entry)?,
+        };
+        index::index_later(entry, self.control);
+        Ok(outcome)
     }
 
     #[inline]
