@@ -1,5 +1,6 @@
 // signal_grep from a model's call to its reply.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Value } from "typebox/value";
@@ -174,3 +175,48 @@ for (const [tool, settings] of Object.entries(SETTINGS_FOR)) {
     assert.match(allowed.text, /secret\.txt/);
   });
 }
+
+test("one call reads a name, a stack frame, several outlines or a directory", async () => {
+  const cwd = tree({
+    "src/a.py": "class Store:\n    def load(self):\n        return rows\n",
+    "src/b.py": "def b(): pass\n",
+  });
+  const [named, frame, outlines, directory] = await play(
+    "signal_grep",
+    [
+      { mode: "inspect", pattern: "Store.load", path: "src" },
+      { path: '  File "/srv/src/a.py", line 3, in load' },
+      { mode: "inspect", paths: ["src/a.py", "src/b.py"] },
+      { mode: "inspect", path: "src" },
+    ],
+    { cwd },
+  );
+  for (const { text } of [named, frame]) assert.match(text, /Store\.load 2-3.*return rows/s);
+  assert.match(outlines.text, /def load\(self\).*def b\(\)/s);
+  assert.match(directory.text, /2 files.*a\.py, b\.py/s);
+});
+
+test("a reply that names an encoding as the cause leads to the match", async () => {
+  const cwd = tree({ "a.txt": Buffer.from("Größe\n", "latin1") });
+  const calls = [{ pattern: "Größe" }, { pattern: "Größe", encoding: "windows-1252" }];
+  const [missed, found] = await play("signal_grep", calls, { cwd });
+  assert.match(missed.text, /a\.txt.*encoding/s);
+  assert.match(found.text, /^1: Größe/m);
+});
+
+test("one file's limit, a glob with a space and a tracked but ignored file cost no match", async () => {
+  const cwd = tree({
+    ".gitignore": "*.cfg\n",
+    "My Docs/app.cfg": "foo bar\n",
+    "long.txt": `foo${"x".repeat(1_100_000)}ybar\n`,
+  });
+  for (const args of [
+    ["init", "-q"],
+    ["add", "-f", "."],
+  ])
+    execFileSync("git", args, { cwd });
+  const calls = [{ pattern: "foo.*(?<!y)bar" }, { pattern: "foo", glob: "**/My Docs/*" }];
+  const [limited, spaced] = await play("signal_grep", calls, { cwd });
+  for (const { text } of [limited, spaced]) assert.match(text, /^My Docs\/app.cfg\n1: foo bar/m);
+  assert.match(limited.text, /long\.txt/);
+});

@@ -44,6 +44,13 @@ describe("in Pi", () => {
     assert.match(stderr, /^.*shellBG is not a setting.* Did you mean shellBg\?\n$/);
   });
 
+  test("order reaches the search", async () => {
+    const cwd = tree({ "a.md": "needle\n", "b.ts": "needle\n" });
+    const first = async (settings) =>
+      (await play("signal_grep", [{ pattern: "needle" }], { cwd, settings }))[0].structuredContent.matches[0].path;
+    assert.deepEqual([await first({}), await first({ fsSearch: { order: "count" } })], ["b.ts", "a.md"]);
+  });
+
   test("noIgnore, grepMaxMatches, grepMaxLineBytes and rawOutputMaxBytes reach the search", async () => {
     const fsSearch = { noIgnore: true, grepMaxMatches: 7, grepMaxLineBytes: 100, rawOutputMaxBytes: 4096 };
     const [ignored, notIgnored, limited, wide, overflow] = await play(

@@ -164,3 +164,17 @@ test("a one-line symbol comes with the lines around it", async () => {
   const { text, inspections } = await inspect({ cwd, path: "a.go", line: 3 });
   assert.deepEqual([inspections[0].symbol.name, shownLines(text)], ["limit", [1, 2, 3, 4, 5]]);
 });
+
+test("an outline names the lines that did not parse", async () => {
+  const cwd = tree({
+    "open.js": "function a() {\n if (x) {\n return 1;\n }\n",
+    "flow.js": "// @flow\nfunction a(x: ?string): {| y: number |} {\n  return (x: any);\n}\n",
+    "conflict.py": "def a():\n<<<<<<< ours\n    return (1\n=======\n    return 2\n>>>>>>> theirs\n",
+  });
+  for (const path of ["open.js", "flow.js", "conflict.py"]) {
+    const { complete, text, inspections } = await inspect({ cwd, path });
+    assert.equal(complete, false, text);
+    assert.ok(inspections[0].unparsed.length > 0, text);
+    assert.match(text, /not parse/);
+  }
+});

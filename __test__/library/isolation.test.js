@@ -69,3 +69,9 @@ test("with no thread to be had, loading throws", { skip: linuxOnly.skip || proce
     try { process.dlopen({ exports: {} }, "./copy.node"); } catch (error) { console.log(JSON.stringify(error.message)); }`;
   assert.match(inProcess(body, { cwd: copy, prefix: ["prlimit", "--nproc=1"] }), /could not start a thread.*ulimit -u/);
 });
+
+test("a file that is slow to parse still gives its match", async () => {
+  const cwd = tree({ "a.py": `def rare():\n    return 1\n${"    # a comment\n".repeat(8000)}` });
+  const page = await search({ cwd, pattern: "rare", assist: true, timeoutMs: 4000 });
+  assert.deepEqual(rows(page), ["a.py:1:def rare():"]);
+});
