@@ -41,7 +41,7 @@ describe("names", () => {
     const result = await look({ symbol: ["Table.clear", "total"] });
     assert.deepEqual(
       result.inspections.map(({ structure }) => structure),
-      ["notFound", "found"],
+      ["notFound", "found", "found"],
     );
     assert.equal(result.complete, false);
     assert.match(result.text, /HashMap\.clear/);
@@ -52,6 +52,31 @@ describe("names", () => {
     assert.equal(page.totalMatches, 0);
     assert.match(page.text, /Defined: src\/java\/util\/HashMap.java method HashMap.resize 2-4.*grow\(\)/s);
     assert.match((await search({ cwd, pattern: "func Save", assist: true })).text, /write\(\)/);
+  });
+
+  test("a long type is outlined, a typedef brings its struct, and of overloads the longest leads", async () => {
+    const methods = numbered(120, (n) => `  void m${n}() {\n    work();\n  }\n`).join("");
+    const overloads = numbered(5, (n) => `  void run(T${n} a) {\n${"    step();\n".repeat(n === 4 ? 9 : 1)}  }\n`).join(
+      "",
+    );
+    const cwd = tree({
+      "Big.java": `class Big {\n${methods}${overloads}}\nclass Other {}\n`,
+      "loop.h": "typedef struct loop_s loop_t;\nstruct loop_s {\n  int fd;\n};\n",
+      "a.rs": "mod tests {\n  fn parse() {}\n}\n",
+      "deep/b.rs": "fn parse() {}\n",
+    });
+    const [big] = (await inspect({ cwd, symbol: "Big" })).inspections;
+    assert.deepEqual([big.symbol.name, big.outline.length], ["Big", 125]);
+    assert.match((await inspect({ cwd, symbol: "loop_t" })).text, /typedef.*int fd/s);
+    assert.match((await inspect({ cwd, symbol: "Big.run" })).inspections[0].symbol.signature, /T4/);
+    assert.equal((await inspect({ cwd, symbol: "parse" })).inspections[0].path, "deep/b.rs");
+  });
+
+  test("a qualified name's body comes beside its mentions", async () => {
+    const cwd = tree({ "a.py": "class App:\n  def run(self):\n    serve()\n", "README.md": "Call App.run.\n" });
+    const page = await search({ cwd, pattern: "App.run", assist: true });
+    assert.equal(page.totalMatches, 1);
+    assert.match(page.text, /Call App.run.*serve\(\)/s);
   });
 
   test("a list of definitions says how many it leaves out", async () => {
@@ -85,6 +110,12 @@ describe("places", () => {
   test("a path that was found by its end is stated, and an ambiguous one is not guessed", async () => {
     assert.match((await look({ path: "/elsewhere/web/cart.js", line: 2 })).text, /\/elsewhere\/web\/cart.js/);
     await rejects(look({ path: "views.py", line: 2 }), "PATH_NOT_FOUND", /src\/py\/admin\/views.py/);
+  });
+
+  test("a frame whose function has moved says so", async () => {
+    const frame = async (name) => (await look({ path: `at java.util.HashMap.${name}(HashMap.java:3)` })).text;
+    assert.match(await frame("clear"), /not in clear, which is at 5/);
+    assert.doesNotMatch(await frame("resize"), /not in/);
   });
 
   test("a search takes a place as its path", async () => {

@@ -58,10 +58,11 @@ impl Annotator<'_> {
         };
         if let Some(name) = wanted_name.filter(|name| !is_among_matches(name)) {
             extras.definitions = self.look_up(&name);
-            if matches.total == 0 && request.mode != Mode::Summary {
-                extras
-                    .bodies
-                    .extend(extras.definitions.found.first().cloned());
+            if let Some(best) = extras.definitions.found.first()
+                && (shows_bodies || matches.total == 0)
+                && request.mode != Mode::Summary
+            {
+                extras.bodies.insert(0, best.clone());
             }
         } else if is_long {
             extras.definitions = among_matches;

@@ -28,12 +28,18 @@ pub fn definitions(
         let mut better = ranking.iter().take_while(|ranked| !ranked.is_lesser);
         better.any(|ranked| matches.files[ranked.file].real == defined.real)
     };
+    // `TIMEOUT` in a test is not what a search for `timeout` is about.
+    definitions.found.retain(|defined| {
+        intent.names_in_same_case(defined.symbol.name.as_bytes())
+            || ranking.len() == 1
+            || is_in_better_file(defined)
+    });
     // A type or a function is likelier to be meant than a member of the same name.
     definitions.found.sort_by_cached_key(|defined| {
         (
             !intent.names_in_same_case(defined.symbol.name.as_bytes()),
-            !is_in_better_file(defined),
-            defined.symbol.owner.is_some(),
+            !is_in_better_file(defined) || is_in_test_module(defined),
+            defined.symbol.owner.is_some() || defined.symbol.kind == "method",
         )
     });
     definitions
@@ -65,5 +71,20 @@ pub fn confirm<'f>(
             .found
             .extend(wanted.map(|symbol| FileSymbol::new(matches, &file, symbol)));
     }
+    let is_heading = |defined: &FileSymbol| defined.symbol.kind == "section";
+    if !definitions.found.iter().all(is_heading) {
+        definitions.found.retain(|defined| !is_heading(defined));
+    }
+    definitions.found.sort_by_cached_key(is_in_test_module);
     definitions
+}
+
+/// Rust keeps a file's tests inside it.
+fn is_in_test_module(defined: &FileSymbol) -> bool {
+    ["test", "tests"].iter().any(|module| {
+        defined
+            .file
+            .parsed()
+            .has_qualifier(&defined.symbol, module, false)
+    })
 }

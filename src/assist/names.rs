@@ -77,6 +77,18 @@ impl SymbolName {
         (is_plain && (is_declared || is_qualified)).then_some(name)
     }
 
+    /// The tag in C's `typedef struct tag name;`, whose body is elsewhere.
+    pub fn aliased_by(symbol: &Symbol) -> Option<Self> {
+        match symbol.signature.split([' ', '*']).collect::<Vec<_>>()[..] {
+            ["typedef", "struct" | "union" | "enum", tag, ..]
+                if symbol.start_line == symbol.end_line =>
+            {
+                Self::parse(tag)
+            }
+            _ => None,
+        }
+    }
+
     fn parse(word: &str) -> Option<Self> {
         let mut parts: Vec<_> = word
             .split('.')
@@ -150,7 +162,8 @@ fn without_regex_syntax(text: &str) -> String {
     plain
 }
 
-/// Writes every separator as a dot, and drops parameters and type arguments. Go's receiver becomes a qualifier.
+/// Writes every separator as a dot, and drops parameters and type arguments. Go's receiver becomes a qualifier,
+/// as does the type in Rust's `<Type as Trait>`.
 fn with_dots(text: &str) -> String {
     let text = SEPARATORS.iter().fold(text.to_owned(), |text, separator| {
         text.replace(separator, ".")
@@ -159,22 +172,36 @@ fn with_dots(text: &str) -> String {
     let mut rest = text.as_str();
     while let Some(open) = rest.find(['(', '<']) {
         plain += &rest[..open];
-        let closer = if rest[open..].starts_with('(') {
-            ')'
-        } else {
-            '>'
-        };
-        let (inside, after) = rest[open + 1..]
-            .split_once(closer)
-            .unwrap_or((&rest[open + 1..], ""));
+        let is_angled = rest[open..].starts_with('<');
+        let (inside, after) = split_at_closer(&rest[open + 1..]);
         rest = after;
-        if closer == ')' && (plain.is_empty() || plain.ends_with("func ")) {
-            plain += inside.rsplit([' ', '*']).next().unwrap_or_default();
+        if plain.is_empty() || plain.ends_with("func ") {
+            let mut words = inside.split([' ', '*', '<']);
+            let owner = if is_angled {
+                words.next()
+            } else {
+                words.next_back()
+            };
+            plain += owner.unwrap_or_default();
             plain.push('.');
             rest = rest.trim_start_matches([' ', '.']);
         }
     }
     plain + rest.trim_end_matches([' ', '{', ':'])
+}
+
+/// What stands before the bracket that closes one already open, and what follows it.
+fn split_at_closer(text: &str) -> (&str, &str) {
+    let mut depth = 1;
+    let closes = |letter| {
+        depth += match letter {
+            '(' | '<' => 1,
+            ')' | '>' => -1,
+            _ => 0,
+        };
+        depth == 0
+    };
+    text.split_once(closes).unwrap_or((text, ""))
 }
 
 /// Looks names up in one scope.
@@ -330,6 +357,7 @@ mod tests {
             (r"\bMap\.get\(", "Map.get"),
             ("Suite.test_x > index", "Suite.test_x.index"),
             (r"App\User->save()", "App.User.save"),
+            ("<Json<T> as From<S>>::from", "Json.from"),
             ("type", "type"),
         ] {
             let names: Vec<_> = SymbolName::list(text)

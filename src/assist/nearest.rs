@@ -54,7 +54,7 @@ pub fn with_nearest_paths(
     }
     if is_glob(missing, allowed) {
         error.message += &format!(
-            " If it is a glob, send it as {{\"glob\":{}}}.",
+            " If it is a glob, search with {{\"glob\":{}}}.",
             words::json(missing)
         );
     }

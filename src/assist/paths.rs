@@ -52,16 +52,3 @@ pub fn find_path(text: &str, allowed: &AllowedRoots, control: &Control) -> Found
     }
     readings.swap_remove(0)
 }
-
-/// The frames of a pasted stack trace, or else the text itself.
-pub fn frames(text: &str) -> Vec<&str> {
-    let frames: Vec<_> = text
-        .lines()
-        .filter(|line| text.contains('\n') && Place::readings(line).next().is_some())
-        .collect();
-    if frames.is_empty() {
-        vec![text]
-    } else {
-        frames
-    }
-}

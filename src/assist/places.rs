@@ -21,13 +21,13 @@ const MAX_PLACE_BYTES: usize = 4096;
 /// Tried in order.
 const FORMS: [&str; 8] = [
     // Python
-    r#"File "(?<path>[^"]+)", line (?<line>[0-9]+)"#,
+    r#"File "(?<path>[^"]+)", line (?<line>[0-9]+)(?:, in (?<function>[^ ]+))?"#,
     // Java and Kotlin, whose package names the directories.
-    r"(?<package>(?:[a-z_][a-z0-9_]*\.)*)[A-Z][A-Za-z0-9_$]*\.[^ .(]+\((?<path>[^ ():/]+):(?<line>[0-9]+)\)",
+    r"(?<package>(?:[a-z_][a-z0-9_]*\.)*)[A-Z][A-Za-z0-9_$]*\.(?<function>[^ .(]+)\((?<path>[^ ():/]+):(?<line>[0-9]+)\)",
     // C#
     r" in (?<path>.+):line (?<line>[0-9]+)",
     // JavaScript
-    r"^ *at .*? \((?<path>.+?):(?<line>[0-9]+)(?::[0-9]+)?\)[ {]*$",
+    r"^ *at .*?(?<function>[^ .]+) \((?<path>.+?):(?<line>[0-9]+)(?::[0-9]+)?\)[ {]*$",
     // The whole text, whose path may have spaces: an editor's form, grep's, and a link's.
     r"^(?:at |from |--> )?(?<path>(?:[A-Za-z]:|file:|https?://[^/]+)?[^:]+?)(?::|#L)(?<line>[0-9]+)(?:-L?(?<end>[0-9]+)|:[0-9]+)?(?::.*| .*)?$",
     // PHP, and Microsoft's compilers
@@ -42,6 +42,8 @@ pub struct Place {
     pub path: String,
     pub line: usize,
     pub end_line: Option<usize>,
+    /// The function that a stack frame names.
+    pub function: Option<String>,
 }
 
 impl Place {
@@ -77,6 +79,7 @@ impl Place {
                 path: directories + group("path")?,
                 line,
                 end_line,
+                function: group("function").map(str::to_owned),
             })
         })
     }

@@ -1,7 +1,8 @@
+use super::definitions::subjects_of;
 use super::directory::describe_directory;
 use super::files::checked_scope;
 use crate::api::{InspectOptions, InspectResult, Structure};
-use crate::assist::{self, NameFinder, SymbolName};
+use crate::assist::{self, Frame, NameFinder, SymbolName};
 use crate::cache::Session;
 use crate::control::Control;
 use crate::error::{Code, Result};
@@ -9,18 +10,17 @@ use crate::report::{self, InspectExtras, words};
 use crate::request::{Focus, InspectRequest, MAX_TARGETS, Targets};
 use crate::scope::{AllowedRoots, ScopeSpec};
 use crate::snapshot::{Cursor, Snapshot};
-use crate::source::{FileSymbol, ParseLimits, Subject, SubjectKind, examine};
+use crate::source::{ParseLimits, Subject, SubjectKind, examine};
 
 /// A pasted stack trace may have any number of frames, and each that is not found costs a walk.
 const MAX_FRAMES: usize = 40;
-/// With no more definitions of a name than this, all are shown.
-const FEW_DEFINITIONS: usize = 3;
 
 pub fn inspect(options: InspectOptions, control: &Control) -> Result<InspectResult> {
     let request = InspectRequest::new(options)?;
     let mut inspector = Inspector {
         request: &request,
         remarks: Vec::new(),
+        frames: Vec::new(),
         control,
     };
     let snapshot;
@@ -44,6 +44,12 @@ pub fn inspect(options: InspectOptions, control: &Control) -> Result<InspectResu
         }
     };
     let waiting = subjects.split_off(subjects.len().min(MAX_TARGETS));
+    let examined = examine(subjects, request.charset, control)?;
+    let outdated = inspector
+        .frames
+        .iter()
+        .filter_map(|frame| frame.if_outdated(&examined));
+    inspector.remarks.extend(outdated);
     let extras = InspectExtras {
         cursor,
         remarks: inspector.remarks,
@@ -52,15 +58,14 @@ pub fn inspect(options: InspectOptions, control: &Control) -> Result<InspectResu
         waiting,
         is_detailed: request.is_detailed(),
     };
-    Ok(report::inspect_reply(
-        &examine(subjects, request.charset, control)?,
-        &extras,
-    ))
+    Ok(report::inspect_reply(&examined, &extras))
 }
 
 struct Inspector<'a> {
     request: &'a InspectRequest,
     remarks: Vec<String>,
+    /// The stack frames among the targets that name their function.
+    frames: Vec<Frame>,
     control: &'a Control,
 }
 
@@ -102,7 +107,11 @@ impl Inspector<'_> {
                 matched: None,
             };
             match self.resolve(&path, focus, allowed) {
-                Ok((shown, kind)) => subjects.push(subject(shown, kind)),
+                Ok((shown, kind)) => {
+                    self.frames
+                        .extend(Frame::new(text, &shown).filter(|_| assists));
+                    subjects.push(subject(shown, kind));
+                }
                 Err(error) => {
                     let cause =
                         SubjectKind::Missing(Structure::SourceUnavailable, error.message.clone());
@@ -213,45 +222,8 @@ impl Inspector<'_> {
 
         let mut subjects = Vec::new();
         for name in &names {
-            let lookup = finder.find(name)?;
-            let found = &lookup.definitions.found;
-            let Some(best) = found.first() else {
-                let cause = SubjectKind::Missing(
-                    Structure::NotFound,
-                    report::no_definition(&lookup.namesakes, lookup.mentions),
-                );
-                subjects.push(Subject {
-                    path: name.to_string(),
-                    kind: cause,
-                    focus: Focus::Outline,
-                    matched: None,
-                });
-                continue;
-            };
-            let is_overload = |other: &&FileSymbol| {
-                other.path == best.path && other.symbol.owner == best.symbol.owner
-            };
-            let shown = if found.len() <= FEW_DEFINITIONS {
-                found.len()
-            } else {
-                found.iter().take_while(is_overload).count()
-            };
-            let shown = shown.min(MAX_TARGETS / names.len());
-            subjects.extend(found[..shown].iter().map(|defined| Subject {
-                path: defined.path.clone(),
-                kind: SubjectKind::File(defined.real.clone()),
-                focus: Focus::Definition(defined.symbol.name_line),
-                matched: None,
-            }));
-            if best.symbol.name != name.name {
-                self.remarks
-                    .push(format!("Found {name} only by ignoring case."));
-            }
-            self.remarks.extend(report::other_definitions(
-                &name.to_string(),
-                &lookup.definitions,
-                shown,
-            ));
+            let room = MAX_TARGETS / names.len();
+            subjects.extend(subjects_of(name, room, &finder, &mut self.remarks)?);
         }
         Ok(subjects)
     }

@@ -3,6 +3,7 @@
 mod also;
 mod changes;
 mod cursor;
+mod definitions;
 mod directory;
 mod files;
 mod glob;

@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FileKind {
     Source,
-    /// Settings and data, such as JSON and YAML.
+    /// Settings, build files and data, such as JSON and YAML.
     Config,
     Test,
     Example,
@@ -23,9 +23,10 @@ const EXAMPLE_DIRECTORIES: &str =
 const DOCS_DIRECTORIES: &str = "doc docs documentation";
 const DOCS_EXTENSIONS: &str = "md mdx markdown rst txt adoc asciidoc org rdoc pod man";
 const DOCS_NAMES: &str =
-    "readme changelog changes license licence copying authors notice news maintainers";
+    "readme changelog changes license licence copying authors credits notice news maintainers";
 const CONFIG_EXTENSIONS: &str =
     "json jsonc jsonl json5 yaml yml toml xml ini cfg conf properties csv tsv svg po log";
+const BUILD_STEMS: &str = "makefile cmakelists kbuild kconfig dockerfile";
 const VENDOR_DIRECTORIES: &str = "vendor vendored _vendor third_party third-party thirdparty 3rdparty node_modules bower_components site-packages .venv .yarn";
 const GENERATED_DIRECTORIES: &str = "dist generated __generated__ .next";
 const GENERATED_MARKS: &str =
@@ -68,7 +69,11 @@ impl FileKind {
                 && !stem.starts_with("requirements"))
         {
             Self::Docs
-        } else if is_in(CONFIG_EXTENSIONS, extension) || stem.is_empty() {
+        } else if is_in(CONFIG_EXTENSIONS, extension)
+            || is_in(BUILD_STEMS, stem)
+            || stem.ends_with(".config")
+            || stem.is_empty()
+        {
             Self::Config
         } else {
             Self::Source
@@ -128,9 +133,12 @@ mod tests {
         for (kind, paths) in [
             (
                 Source,
-                "src/contest.rs lib/latest.py Makefile CMakeLists.txt src/lock.c src/map.ts build/rules.js",
+                "src/contest.rs lib/latest.py src/lock.c src/map.ts build/rules.js",
             ),
-            (Config, "package.json .github/workflows/ci.yml .gitignore"),
+            (
+                Config,
+                "Makefile CMakeLists.txt package.json .github/workflows/ci.yml .gitignore",
+            ),
             (
                 Test,
                 "a_test.go tests/a.py src/a.spec.ts src/FooTest.java Foo.Tests/A.cs __tests__/a.js test_a.py",

@@ -50,7 +50,13 @@ impl LineRole {
             .next()
             .unwrap_or_default();
         let follows = |words: &str| words.split(' ').any(|word| last_word == word.as_bytes());
-        let has_only_types = before.find_byteset(b"=(.!\"'/+-|{").is_none()
+        // At the margin, a closed bracket is an attribute's, as in `__printf(1, 2) void log(`.
+        let is_in_call = match before.rfind_byteset(b"()") {
+            Some(bracket) => !is_margin || before[bracket] == b'(' || bracket + 1 == before.len(),
+            None => false,
+        };
+        let has_only_types = !is_in_call
+            && before.find_byteset(b"=.!\"'/+-|{").is_none()
             && !before.ends_with(b",")
             && !follows(NOT_TYPES);
         let at_margin_or_maybe = if is_margin {
@@ -123,6 +129,7 @@ fn is_comment(code: &[u8]) -> bool {
     matches!(
         code,
         [b'/', b'/' | b'*', ..]
+            | [b'*', b'*', ..]
             | [b'*' | b'#', b' ' | b'\t', ..]
             | [b'-', b'-', b' ', ..]
             | [b'<', b'!', ..]

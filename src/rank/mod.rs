@@ -23,7 +23,10 @@ const HEADERS_READ: usize = 30;
 /// No one writes a longer line of code by hand.
 const MINIFIED_LINE_BYTES: usize = 1000;
 /// Programs here serve the project and are seldom what it is about.
-const AUXILIARY_DIRECTORIES: [&str; 6] = [
+const AUXILIARY_DIRECTORIES: [&str; 9] = [
+    "locale/",
+    "locales/",
+    "i18n/",
     "tools/",
     "scripts/",
     "contrib/",
@@ -183,7 +186,10 @@ pub fn by_count(matches: &Matches) -> Vec<RankedFile> {
 /// The best first, with all the lesser kinds after the others.
 pub fn best_first(matches: &Matches, intent: &Intent, roots: &[Root]) -> Vec<RankedFile> {
     let classifier = Classifier::new(roots);
-    let rate = |(index, file)| rate(index, file, intent, &classifier);
+    let mut depths: Vec<_> = matches.files.iter().map(depth_of).collect();
+    depths.sort_unstable();
+    let usual_depth = depths.get(depths.len() / 2).copied().unwrap_or_default();
+    let rate = |(index, file)| rate(index, file, usual_depth, intent, &classifier);
     let mut ranking: Vec<_> = matches
         .files
         .par_iter()
@@ -227,7 +233,17 @@ fn sort(ranking: &mut [RankedFile], intent: &Intent) {
     });
 }
 
-fn rate(index: usize, file: &FileMatches, intent: &Intent, classifier: &Classifier) -> RankedFile {
+fn depth_of(file: &FileMatches) -> usize {
+    file.path.bytes().filter(|&byte| byte == b'/').count()
+}
+
+fn rate(
+    index: usize,
+    file: &FileMatches,
+    usual_depth: usize,
+    intent: &Intent,
+    classifier: &Classifier,
+) -> RankedFile {
     let values: SmallVec<[_; 16]> = file
         .lines
         .iter()
@@ -263,8 +279,8 @@ fn rate(index: usize, file: &FileMatches, intent: &Intent, classifier: &Classifi
         (0.3, best.defines_name && best.is_same_case),
         (0.2, best.role == LineRole::Definition),
         (-0.4, best.role <= LineRole::Comment),
-        (-0.7, kind == FileKind::Config),
-        (-1.0, is_auxiliary),
+        (-1.0, kind == FileKind::Config),
+        (-2.0, is_auxiliary),
     ];
     // How far down the last match is stands in for the file's size, and large files are central ones.
     let last_line = file.lines.last().map_or(1, |line| line.number);
@@ -274,7 +290,8 @@ fn rate(index: usize, file: &FileMatches, intent: &Intent, classifier: &Classifi
         (1.0, 1 + intent.words_in_name(&file.path)),
         (0.3, last_line.min(2000)),
     ];
-    let score = sum_of(signs) + log_sum_of(amounts) - 0.5 * file.path.matches('/').count() as f32;
+    let extra_depth = (depth_of(file) as f32 - usual_depth as f32).clamp(-1.0, 2.0);
+    let score = sum_of(signs) + log_sum_of(amounts) - 0.5 * extra_depth;
     let may_define = values
         .iter()
         .any(|value| value.is_named && value.role >= LineRole::MaybeDefinition);

@@ -68,7 +68,7 @@ impl Definitions {
             format!(
                 "{}:{} {name}",
                 words::path(&defined.path),
-                defined.symbol.name_line
+                words::line_range(defined.symbol.start_line, defined.symbol.end_line)
             )
         };
         words::some_of(

@@ -123,7 +123,13 @@ impl DirectoryView {
             let names = match row.path {
                 _ if names_all => names.collect::<Vec<_>>().join(", "),
                 "" => words::first_of(names, NAMED_AT_TOP, row.count),
-                _ => names.take(NAMED_BELOW).collect::<Vec<_>>().join(", "),
+                _ => {
+                    let mut key: Vec<_> = names.take(NAMED_BELOW).collect();
+                    if (1..row.count).contains(&key.len()) {
+                        key.push("…".to_owned());
+                    }
+                    key.join(", ")
+                }
             };
             let path = words::path(if row.path.is_empty() { "./" } else { row.path });
             lines.push(

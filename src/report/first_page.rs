@@ -11,7 +11,9 @@ use crate::source::FileSymbol;
 
 /// What a row takes besides its line's text, at the least.
 const ROW_CHARACTERS: usize = 8;
-/// A page takes only this part of the budget if it cannot be whole anyway, or to list the lesser kinds.
+/// So few matches in lesser files cost less to list than to ask for.
+const FEW_MATCHES: usize = 10;
+/// A page of matches takes only this part of the budget if it cannot be whole anyway, or to list many lesser ones.
 const BUDGET_PARTS: usize = 2;
 
 pub fn first_page(snapshot: &Snapshot, extras: &Extras, control: &Control) -> Result<Page> {
@@ -76,8 +78,14 @@ fn within_budget(writer: &PageWriter, files: &[&FileMatches], is_paged: bool) ->
         characters: allowance.characters / BUDGET_PARTS,
         ..allowance
     };
-    if better.len() < files.len()
-        && let Some(listed) = whole(files, part)
+    let lesser_matches: usize = files[better.len()..].iter().map(|file| file.count).sum();
+    let for_all = if is_paged && lesser_matches > FEW_MATCHES {
+        part
+    } else {
+        allowance
+    };
+    if lesser_matches > 0
+        && let Some(listed) = whole(files, for_all)
     {
         return Some(with_bodies(writer, files, listed, allowance));
     }

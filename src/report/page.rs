@@ -182,6 +182,28 @@ impl<'a> PageWriter<'a> {
             .unwrap_or_default()
     }
 
+    /// The definition that a qualified name asks for, which no match leads to.
+    fn body_without_matches(&self, listed: &Listed) -> String {
+        let has_match = |body: &FileSymbol| {
+            let file = self.snapshot.matches.file_at(&body.path);
+            file.is_some_and(|file| {
+                file.lines
+                    .iter()
+                    .any(|line| body.lines().contains(&line.number))
+            })
+        };
+        match self.extras.bodies.first() {
+            Some(body) if !has_match(body) => {
+                let allowance = self.budgeted_allowance();
+                let text = rows::body(body);
+                let fits =
+                    listed.text.len() + text.len() <= allowance.characters.min(allowance.bytes);
+                if fits { text } else { String::new() }
+            }
+            _ => String::new(),
+        }
+    }
+
     pub fn no_matches(&self) -> Page {
         self.finish(
             Listed::default(),
@@ -300,12 +322,13 @@ impl<'a> PageWriter<'a> {
             _ => String::new(),
         };
         let caveats = listed.caveats();
+        let body = self.body_without_matches(&listed);
         let (spill_path, spilled) = self.spill(spills && has_more, listed.matches.len());
         let page = self.finish(
             listed,
             Mode::Matches,
             &scope,
-            [caveats, not_shown, unkept, next, spilled],
+            [body, caveats, not_shown, unkept, next, spilled],
         );
         Ok(Page {
             cursor,

@@ -18,6 +18,8 @@ use crate::text::Charset;
 const WINDOW: usize = 15;
 /// No more lines than this fit in a reply.
 const MAX_LINES: usize = 8192;
+/// A longer type that is asked for by name is given as its members.
+const LONG_TYPE_LINES: usize = 300;
 
 pub struct Subject<'a> {
     pub path: String,
@@ -51,8 +53,8 @@ pub enum Finding {
         lines: RangeInclusive<usize>,
         symbol: Option<Symbol>,
     },
-    /// The file's outline.
-    Symbols,
+    /// The outline of the file, or of one type in it.
+    Symbols(Option<Symbol>),
     Text(String),
     Failure(String),
 }
@@ -200,7 +202,7 @@ fn find(focus: Focus, source: &Arc<Source>, outline: Option<&Outline>) -> (Struc
             parsed.symbols.is_empty(),
             parsed.unparsed_lines().is_empty(),
         ) {
-            (false, _) => (Structure::Found, Finding::Symbols),
+            (false, _) => (Structure::Found, Finding::Symbols(None)),
             (true, true) => window(Structure::NoEnclosingSymbol),
             (true, false) => window(Structure::ParseError),
         };
@@ -214,6 +216,9 @@ fn find(focus: Focus, source: &Arc<Source>, outline: Option<&Outline>) -> (Struc
         .find(is_defined_here)
         .or_else(|| parsed.enclosing(line))
     {
+        Some(symbol) if is_defined_here(&symbol) && is_long_type(parsed, symbol) => {
+            (Structure::Found, Finding::Symbols(Some(symbol.clone())))
+        }
         Some(symbol) => {
             // A one-line symbol would show only what the search already has.
             let needs_window =
@@ -235,4 +240,10 @@ fn find(focus: Focus, source: &Arc<Source>, outline: Option<&Outline>) -> (Struc
         None if parsed.has_error_at(line) => window(Structure::ParseError),
         None => window(Structure::NoEnclosingSymbol),
     }
+}
+
+fn is_long_type(parsed: &Parsed, symbol: &Symbol) -> bool {
+    let is_member =
+        |other: &Symbol| other.owner.as_ref() == Some(&symbol.name) && symbol.contains(other);
+    symbol.end_line - symbol.start_line > LONG_TYPE_LINES && parsed.symbols.iter().any(is_member)
 }

@@ -48,7 +48,7 @@ pub fn inspect_reply(targets: &[Examined], extras: &InspectExtras) -> InspectRes
     ];
     let own_bytes = |target: &Examined| match &target.finding {
         Finding::Text(text) | Finding::Failure(text) => text.len(),
-        Finding::Code { .. } | Finding::Symbols => 0,
+        Finding::Code { .. } | Finding::Symbols(_) => 0,
     };
     let frames: usize = targets
         .iter()
@@ -58,7 +58,7 @@ pub fn inspect_reply(targets: &[Examined], extras: &InspectExtras) -> InspectRes
     let outline_room = room / targets.len().max(1);
     let outlines = targets
         .iter()
-        .filter(|target| matches!(target.finding, Finding::Symbols))
+        .filter(|target| matches!(target.finding, Finding::Symbols(_)))
         .count();
     let grants = share(targets, room - outlines * outline_room);
 
@@ -201,11 +201,20 @@ impl<'a> Printer<'a> {
                 entry.error = Some(cause.clone());
             }
             Finding::Text(text) => _ = writeln!(self.text, ": {text}"),
-            Finding::Symbols => {
+            Finding::Symbols(within) => {
                 if let Some(parsed) = parsed {
+                    entry.symbol = within.as_ref().map(|symbol| detailed_range(parsed, symbol));
+                    if let Some(symbol) = &entry.symbol {
+                        let _ = write!(
+                            self.text,
+                            " in {}, outlined for its length",
+                            words::symbol(symbol)
+                        );
+                    }
                     entry.outline = Some(write_outline(
                         &mut self.text,
                         parsed,
+                        within.as_ref(),
                         self.extras.is_detailed,
                         room,
                     ));

@@ -11,11 +11,15 @@ use crate::source::symbols::{Parsed, Symbol};
 pub fn write_outline(
     out: &mut String,
     parsed: &Parsed,
+    within: Option<&Symbol>,
     is_detailed: bool,
     room: usize,
 ) -> Vec<SymbolRange> {
+    let is_wanted = |symbol: &&Symbol| within.is_none_or(|outer| outer.contains(symbol));
+    let symbols: Vec<_> = parsed.symbols.iter().filter(is_wanted).collect();
+    let top = within.map_or(0, |outer| outer.depth + 1);
     let row = |symbol: &Symbol, has_signature: bool| {
-        let indent = " ".repeat(symbol.depth.min(20));
+        let indent = " ".repeat((symbol.depth - top).min(20));
         if has_signature && symbol.signature.contains(&symbol.name) {
             format!(
                 "{indent}{} {}\n",
@@ -27,10 +31,10 @@ pub fn write_outline(
         }
     };
     let down_to = |depth| {
-        parsed
-            .symbols
+        symbols
             .iter()
-            .filter(move |symbol| symbol.depth <= depth)
+            .copied()
+            .filter(move |symbol| symbol.depth - top <= depth)
     };
     let fits = |&(depth, has_signature): &(usize, bool)| {
         down_to(depth)
@@ -47,7 +51,7 @@ pub fn write_outline(
     ];
     let (depth, has_signature) = forms.into_iter().find(fits).unwrap_or((0, false));
 
-    let _ = writeln!(out, ": {}", words::counted(parsed.symbols.len(), "symbol"));
+    let _ = writeln!(out, ": {}", words::counted(symbols.len(), "symbol"));
     out.extend(
         unparsed_lines(parsed)
             .map(|lines| format!("{lines} did not parse, so symbols may be missing there.\n")),
@@ -66,11 +70,11 @@ pub fn write_outline(
             symbol.into()
         });
     }
-    if shown.len() < parsed.symbols.len() {
+    if shown.len() < symbols.len() {
         let _ = writeln!(
             out,
             "{} nested or later ones left out. Search this file for a name.",
-            parsed.symbols.len() - shown.len()
+            symbols.len() - shown.len()
         );
     }
     shown

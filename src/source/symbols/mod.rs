@@ -136,6 +136,11 @@ impl Parsed {
 }
 
 impl Symbol {
+    /// Whether `other` is nested in this one.
+    pub fn contains(&self, other: &Self) -> bool {
+        other.depth > self.depth && (self.start_line..=self.end_line).contains(&other.name_line)
+    }
+
     /// A definition at the top of a file, that is all on one line.
     fn on_line(
         name: String,
