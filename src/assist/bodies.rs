@@ -2,15 +2,15 @@
 //! wanted whole. The weights were fitted to what a coding agent read after its searches, and rounded.
 
 use crate::matches::Matches;
-use crate::rank::{Intent, RankedFile, log_sum_of, sum_of};
+use crate::rank::{Intent, LineRole, RankedFile, log_sum_of, sum_of};
 use crate::source::{FileSymbol, ParsedFiles};
 
 /// Only the best files' symbols stand a chance.
 const FILES: usize = 3;
-const MAX_BODIES: usize = 3;
+const MAX_BODIES: usize = 5;
 /// A saved turn is worth this many characters of a reply. A symbol is shown if the chance that it is
 /// wanted, times this, is more than its length.
-const TURN_CHARACTERS: f32 = 40_000.0;
+const TURN_CHARACTERS: f32 = 36_000.0;
 
 /// The most worthwhile first.
 pub fn likely_bodies(
@@ -41,15 +41,21 @@ pub fn likely_bodies(
                 .position(is_known)
                 .map_or(candidates.len(), |place| first + place);
             if place == candidates.len() {
-                let body = FileSymbol::new(file, &parsed, symbol);
+                let mut body = FileSymbol::new(file, &parsed, symbol);
+                if !intent.names(symbol.name.as_bytes()) {
+                    // What a caller is for is seldom the question.
+                    body.symbol.doc_line = symbol.start_line;
+                }
                 candidates.push(Candidate {
                     body,
                     is_lesser: ranked.is_lesser,
                     matches: 0,
                     is_head_matched: false,
+                    is_code_matched: false,
                 });
             }
             candidates[place].matches += 1;
+            candidates[place].is_code_matched |= intent.value_of(line).role > LineRole::Comment;
             candidates[place].is_head_matched |= line.number == symbol.name_line;
         }
     }
@@ -58,7 +64,6 @@ pub fn likely_bodies(
     };
     let field = Field {
         symbols: candidates.len(),
-
         files: matches.total_files,
     };
     let worth = |candidate: &Candidate| {
@@ -85,10 +90,11 @@ pub fn likely_bodies(
 
 struct Candidate {
     body: FileSymbol,
-
     is_lesser: bool,
     matches: usize,
     is_head_matched: bool,
+    /// Some match is not in a comment.
+    is_code_matched: bool,
 }
 
 /// What a candidate competes with.
@@ -102,17 +108,19 @@ impl Candidate {
     /// `is_named` means that the pattern spells out the symbol's whole name, and matches its definition.
     fn chance(&self, is_named: bool, field: &Field) -> f32 {
         let signs = [
-            (1.5, is_named),
-            (0.8, self.body.is_function()),
-            (-1.0, self.is_lesser),
+            (1.2, is_named),
+            (0.7, self.body.is_function()),
+            (-0.9, self.is_lesser),
+            (-2.5, !self.is_code_matched),
+            (-1.3, self.body.lines().count() <= 10),
         ];
         let amounts = [
-            (0.33, self.characters()),
-            (0.3, self.matches),
-            (-0.6, field.symbols),
-            (-0.5, field.files),
+            (0.2, self.characters()),
+            (0.35, self.matches),
+            (-0.7, field.symbols),
+            (-0.45, field.files),
         ];
-        let log_odds = sum_of(signs) + log_sum_of(amounts) - 4.7;
+        let log_odds = sum_of(signs) + log_sum_of(amounts) - 3.4;
         1.0 / (1.0 + (-log_odds).exp())
     }
 
