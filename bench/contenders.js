@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { rgPath } from "@vscode/ripgrep";
 
-/** Searches after which every file is signed. */
+/** Searches after which every file is indexed, even with no pause between them. */
 export const FILL = 5;
 /** Makes ripgrep cover the files that we do. */
 export const RIPGREP_FILES = ["--no-config", "--hidden", "--glob=!.git"];

@@ -11,6 +11,8 @@ import { chart } from "./chart.js";
 import { count, megabytes } from "./format.js";
 import { calls } from "./parts/calls.js";
 import { classes } from "./parts/classes.js";
+import { cold } from "./parts/cold.js";
+import { conversation } from "./parts/conversation.js";
 import { extremes, settle } from "./parts/extremes.js";
 import { filling } from "./parts/filling.js";
 import { options } from "./parts/options.js";
@@ -21,7 +23,7 @@ import { fetchTree, TREE_NAMES } from "./trees.js";
 const script = (name, ...args) =>
   execFileSync(process.execPath, [fileURLToPath(new URL(name, import.meta.url)), ...args], { stdio: "inherit" });
 
-const FOR_EACH_TREE = { classes, filling, options, calls, scale };
+const FOR_EACH_TREE = { conversation, classes, filling, options, calls, cold, scale };
 const FOR_ALL = {
   tools: (trees) => script("tools.js", ...trees.map((tree) => tree.cwd)),
   extremes: ([tree]) => extremes(tree),

@@ -12,6 +12,8 @@ use crate::error::{Code, Error, Result};
 
 /// More threads than this only contend for the kernel's locks.
 const MAX_THREADS: usize = 12;
+/// Enough to keep a disk busy while most of them wait for it.
+const WIDE_THREADS: usize = 24;
 
 static IDLE: Mutex<Vec<ThreadPool>> = Mutex::new(Vec::new());
 
@@ -35,11 +37,26 @@ pub fn prepare() {
     IDLE.lock().extend(start());
 }
 
+/// Runs `work`, whose parallel parts mostly wait for the disk, on a pool with many threads. The pool ends
+/// with it. If another call has one, or threads cannot be had, it runs on the current pool.
+pub fn on_wide_pool(work: impl FnOnce() + Send) {
+    static IN_USE: Mutex<()> = Mutex::new(());
+    let turn = IN_USE.try_lock();
+    match turn.as_ref().and_then(|_| with_threads(WIDE_THREADS).ok()) {
+        Some(pool) => pool.install(work),
+        None => work(),
+    }
+}
+
 fn start() -> Result<ThreadPool> {
+    with_threads(
+        std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)),
+    )
+}
+
+fn with_threads(count: usize) -> Result<ThreadPool> {
     ThreadPoolBuilder::new()
-        .num_threads(
-            std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)),
-        )
+        .num_threads(count)
         .stack_size(8 << 20)
         .thread_name(|_| "signal-grep".to_owned())
         // Without a handler, a panic in a detached task would abort the host.

@@ -26,7 +26,7 @@ import {
   warm,
 } from "../support/library.js";
 import { rounds, seeded } from "../support/random.js";
-import { tree, write } from "../support/tree.js";
+import { evict, tree, write } from "../support/tree.js";
 
 beforeEach(() => {
   clear();
@@ -272,6 +272,21 @@ for (const cache of ["verify", "watch"]) {
     });
   });
 }
+
+const canEvict = process.platform === "linux" && spawnSync("python3", ["-V"]).status === 0;
+
+test("a cold disk gives the same replies as a warm one", { skip: !canEvict }, async () => {
+  const files = numbered(200, (n) => [`${n % 10}/${n % 50}/${n}.txt`, `${"some hay\n".repeat(5000)}needle ${n}\n`]);
+  const cwd = tree({ ...Object.fromEntries(files), ".gitignore": "7" });
+  await settle(cwd);
+  const options = { cwd, pattern: "needle", raw: true };
+  const { cursor, ...expected } = await search({ ...options, cache: "off" });
+  internal.setIndexDelay(AN_HOUR);
+  for (const cache of ["off", "watch", "watch", "verify"]) {
+    evict(cwd);
+    assert.deepEqual({ ...(await search({ ...options, cache })), cursor }, { ...expected, cursor }, cache);
+  }
+});
 
 test("watch survives an overflow of its queue", linuxOnly, async () => {
   const cwd = tree({ "noisy/a": "", "noisy/b": "", "quiet/c.txt": "hay\n" });

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -20,3 +21,16 @@ export function write(root, files) {
 
 /** A new directory that holds `files` and is removed at exit. */
 export const tree = (files = {}) => write(mkdtempSync(join(base, "t")), files);
+
+const EVICT = `
+import os, sys
+for directory, _, names in os.walk(sys.argv[1]):
+    for name in names:
+        path = os.path.join(directory, name)
+        if os.path.isfile(path) and os.access(path, os.R_OK):
+            file = os.open(path, os.O_RDONLY)
+            os.posix_fadvise(file, 0, 0, os.POSIX_FADV_DONTNEED)
+            os.close(file)`;
+
+/** Drops a tree's clean pages from Linux's page cache. Node has no call for that, so it takes Python. */
+export const evict = (directory) => execFileSync("python3", ["-c", EVICT, directory]);

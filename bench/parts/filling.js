@@ -1,4 +1,4 @@
-// The first searches of a new process, while the cache fills.
+// The first searches of a new process, with no pause in which to index.
 import { contenders, FILL } from "../contenders.js";
 import { figure, megabytes, table, times } from "../format.js";
 import { geometricMean, isolated, median, timed } from "../measure.js";

@@ -1,6 +1,7 @@
 //! The system calls of a search. A path given here is real, with no links in it, unless a
 //! function says otherwise.
 
+mod disk_reads;
 mod pages;
 mod priority;
 mod programs;
@@ -10,6 +11,7 @@ mod stamp;
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
+pub use disk_reads::disk_reads;
 pub use pages::{Pages, pages};
 pub use priority::lower_thread_priority;
 pub use programs::programs_on;

@@ -1,6 +1,7 @@
 //! The parallel walk. This file opens directories; `ignoring` applies the ignore rules, and `entries`
 //! decides what becomes of each entry.
 
+mod cold;
 mod entries;
 mod ignoring;
 
@@ -13,6 +14,8 @@ use crate::cache::freshness::Location;
 use crate::cache::{CachedDir, CachedFile, DirState, ParentDir, WalkKey};
 use crate::scope::{Scope, Visibility};
 use crate::tree::{DirPath, Rules, Verdict};
+use crate::workers;
+use cold::ColdDisk;
 use ignoring::{Indexes, Standing};
 
 const MAX_DEPTH: usize = 2048;
@@ -27,6 +30,7 @@ pub struct Walk<'t, 'a> {
     traversal: &'t Traversal<'a>,
     recorder: ListRecorder,
     indexes: Indexes,
+    cold_disk: ColdDisk<'a>,
 }
 
 /// A directory that is about to be opened, with what it takes from its parent.
@@ -56,6 +60,7 @@ impl<'t, 'a> Walk<'t, 'a> {
             traversal,
             recorder: ListRecorder::default(),
             indexes: Indexes::default(),
+            cold_disk: ColdDisk::new(),
         }
     }
 
@@ -92,6 +97,22 @@ impl<'t, 'a> Walk<'t, 'a> {
                 });
             }
         });
+        self.finish_cold(visitor);
+    }
+
+    /// Walks the directories that were set aside because the disk is cold.
+    fn finish_cold(&self, visitor: &impl Visitor) {
+        let directories = self.cold_disk.resume();
+        if directories.is_empty() || self.traversal.is_over(visitor) {
+            return;
+        }
+        workers::on_wide_pool(|| {
+            rayon::scope(|tasks| {
+                for at in directories {
+                    tasks.spawn(move |tasks| self.descend(tasks, at, visitor));
+                }
+            });
+        });
     }
 
     /// Opens the scope's first root, which must be a directory. A failure is recorded.
@@ -111,6 +132,7 @@ impl<'t, 'a> Walk<'t, 'a> {
 
     pub fn run_below(&self, root: OpenDir<'a>, visitor: &impl Visitor) {
         rayon::scope(|tasks| self.visit_entries(tasks, root, visitor));
+        self.finish_cold(visitor);
     }
 
     /// As [`Self::run_below`], and leaves a list of the files in the cache.
@@ -184,7 +206,7 @@ impl<'t, 'a> Walk<'t, 'a> {
             return;
         }
 
-        if let Some(directory) = self.open(at) {
+        if let Some(directory) = self.cold_disk.admit(at).and_then(|at| self.open(at)) {
             self.visit_entries(tasks, directory, visitor);
         }
     }
