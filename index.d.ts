@@ -258,6 +258,8 @@ export interface Page {
   unread?: Array<string>
   /** The first ten files that are not UTF-8 where the pattern might match. `encoding` reads them. */
   notUtf8?: Array<string>
+  /** The first ten notebooks that match in their outputs or metadata. `encoding` searches those too. */
+  notebookOutputs?: Array<string>
   /** On a very long line this is a lower bound. */
   occurrenceRangesOmitted: number
   occurrenceMatchesTruncated: number
@@ -408,7 +410,7 @@ export interface Stats {
 }
 
 /** Whether a symbol was proven and, if not, why. */
-export type Structure = 'found' | 'linesAsked' | 'directory' | 'notFound' | 'noProvider' | 'noEnclosingSymbol' | 'parseError' | 'fileTooLarge' | 'sourceUnavailable' | 'sourceChanged'
+export type Structure = 'found' | 'inferred' | 'linesAsked' | 'directory' | 'notFound' | 'noProvider' | 'noEnclosingSymbol' | 'parseError' | 'fileTooLarge' | 'sourceUnavailable' | 'sourceChanged'
 
 export interface SymbolRange {
   name: string

@@ -11,7 +11,6 @@ mod files;
 mod git;
 mod jobs;
 mod matches;
-#[expect(dead_code, reason = "no search uses it yet")]
 mod notebook;
 mod pattern;
 mod platform;

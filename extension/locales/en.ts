@@ -99,6 +99,7 @@ export const en = {
     structure: {
       directory: "Directory",
       notFound: "No definition found",
+      inferred: "Inferred from layout",
       noProvider: "No parser for this language",
       noEnclosingSymbol: "No enclosing symbol",
       parseError: "The file does not parse",

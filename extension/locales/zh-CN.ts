@@ -96,6 +96,7 @@ export const zhCN: Messages = {
     structure: {
       directory: "目录",
       notFound: "未找到定义",
+      inferred: "根据缩进和括号推断",
       noProvider: "没有该语言的解析器",
       noEnclosingSymbol: "不在任何符号内",
       parseError: "文件解析失败",

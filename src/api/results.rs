@@ -42,6 +42,8 @@ pub struct Page {
     pub unread: Option<Vec<String>>,
     /// The first ten files that are not UTF-8 where the pattern might match. `encoding` reads them.
     pub not_utf8: Option<Vec<String>>,
+    /// The first ten notebooks that match in their outputs or metadata. `encoding` searches those too.
+    pub notebook_outputs: Option<Vec<String>>,
     /// On a very long line this is a lower bound.
     #[napi(ts_type = "number")]
     pub occurrence_ranges_omitted: usize,
@@ -228,6 +230,8 @@ pub enum InspectionStatus {
 pub enum Structure {
     #[default]
     Found,
+    /// No parser has a symbol here. The block, or the outline, is inferred from indentation and brackets.
+    Inferred,
     /// The call named the lines with `endLine`.
     LinesAsked,
     /// The path is a directory, which the text describes.

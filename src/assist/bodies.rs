@@ -29,7 +29,7 @@ pub fn likely_bodies(
         };
         let first = candidates.len();
         for line in file.lines[..file.kept].iter().take(200) {
-            let Some(symbol) = parsed.parsed().enclosing(line.number) else {
+            let Some(symbol) = parsed.parsed().enclosing_or_inferred(line.number) else {
                 continue;
             };
             let is_known = |known: &Candidate| {

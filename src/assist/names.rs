@@ -9,11 +9,11 @@ use crate::error::Result;
 use crate::files::{Traversal, Walk};
 use crate::matches::{FileMatches, MAX_KEPT_LINES, Matches, Retention};
 use crate::pattern::{Case, Flags, Pattern};
-use crate::rank::{self, Intent, is_declaring_word};
+use crate::rank::{self, Intent, RankedFile, is_declaring_word};
 use crate::report::Definitions;
 use crate::scan::{PatternSpec, Scan, ScanPlan};
 use crate::scope::{Scope, ScopeSpec};
-use crate::source::symbols::{Parsed, Symbol};
+use crate::source::symbols::{Parsed, Symbol, has_keys};
 use crate::source::{ParseLimits, ParsedFiles};
 use crate::text::Charset;
 
@@ -35,7 +35,16 @@ pub struct SymbolName {
 
 impl SymbolName {
     /// The names in text such as `A.b, C#d` or `func (s *Store) List(ctx)`.
+    /// A Markdown heading, such as `## Getting started`, is one name.
     pub fn list(text: &str) -> Vec<Self> {
+        if let Some((marks, title)) = text.trim().split_once(' ')
+            && marks.bytes().all(|byte| byte == b'#')
+        {
+            return vec![Self {
+                qualifiers: Vec::new(),
+                name: title.trim().to_owned(),
+            }];
+        }
         let text = with_dots(&without_regex_syntax(text));
         let words = text
             .split([',', '|', ' ', '\n'])
@@ -247,15 +256,22 @@ impl NameFinder<'_> {
         let (matches, with_owner) = self.scan(name, case)?;
         let intent = Intent::new(&name.name, ignores_case, &ScopeSpec::default());
         let ranking = rank::best_first(&matches, &intent, &self.scope.roots);
-        let files = |may_define| {
+        // Any line of a data file may be a key, so only a path makes it a likely place.
+        let is_likely = |ranked: &RankedFile| {
+            ranked.may_define
+                || !name.qualifiers.is_empty() && has_keys(matches.files[ranked.file].path.as_ref())
+        };
+        let files = |likely| {
             let ranked = ranking
                 .iter()
-                .filter(move |ranked| ranked.may_define == may_define);
+                .filter(move |ranked| is_likely(ranked) == likely);
             ranked.map(|ranked| &matches.files[ranked.file])
         };
         let has_owner = |file: &&FileMatches| {
             name.qualifiers.last().is_none_or(|owner| {
-                with_owner.contains(&file.path) || is_in_path(owner, &file.path)
+                // Terraform writes these where a name is used, and not where it is defined.
+                let is_implied = matches!(owner.as_str(), "var" | "local");
+                is_implied || with_owner.contains(&file.path) || is_in_path(owner, &file.path)
             })
         };
         let parsed = ParsedFiles::new(self.limits, self.control);

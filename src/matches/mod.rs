@@ -94,6 +94,8 @@ pub struct Gaps {
     pub too_large: NamedPaths,
     /// Bytes that are not UTF-8 stand where the pattern might match.
     pub not_utf8: NamedPaths,
+    /// Notebooks that match outside their cells' source.
+    pub notebook_outputs: NamedPaths,
 }
 
 /// How many paths there are, and the first of them in path order.
@@ -112,6 +114,11 @@ impl NamedPaths {
         if self.first.len() > Self::MAX_NAMED {
             self.first.pop_last();
         }
+    }
+
+    /// `None` if there are none.
+    pub fn first_ten(&self) -> Option<Vec<String>> {
+        (self.count > 0).then(|| self.first.iter().take(10).cloned().collect())
     }
 
     pub fn merge(&mut self, other: Self) {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 const DECLARING: &str = "fn def defp defmodule defmacro func fun function function* class interface trait protocol object type typealias record module mod namespace #define macro_rules! delegate actor";
+const OWNER_KEYWORDS: [&[u8]; 4] = [b"def", b"defmodule", b"fun", b"function"];
 const BINDING: &str = "const let var val static";
 /// In C these stand before every use of a type, too.
 const TAGS: &str = "struct enum union";
@@ -77,12 +78,22 @@ impl LineRole {
         let follows_receiver = before.starts_with(b"func (")
             && before.ends_with(b")")
             && before.find_iter(")").count() == 1;
+        // As in `def self.name`, Lua's `function M.name` and Kotlin's `fun List.name`.
+        let follows_owner = matches!(line[..name.start], [.., b'.' | b':'])
+            && !matches!(after, [b'.' | b':', ..])
+            && before
+                .rsplit(u8::is_ascii_whitespace)
+                .nth(1)
+                .is_some_and(|word| OWNER_KEYWORDS.contains(&word));
+        // As in Terraform's `resource "aws_instance" "name" {`.
+        let is_last_label = is_margin && before.ends_with(b" \"") && after == b"\" {";
         let ends_typedef =
             is_margin && (before == b"}" || before.starts_with(b"typedef ")) && after == b";";
         if (follows(DECLARING) && !before.contains(&b'"'))
             || follows_receiver
             || ends_typedef
-            || before.ends_with(b"def self.")
+            || follows_owner
+            || is_last_label
         {
             return Self::Definition;
         }
@@ -154,6 +165,9 @@ mod tests {
                     "export const Name = 1",
                     "#define Name(x) x",
                     "Name = 3",
+                    "function M:Name(x)",
+                    "  def self.Name",
+                    "resource \"a\" \"Name\" {",
                 ][..],
             ),
             (

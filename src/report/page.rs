@@ -88,6 +88,7 @@ impl<'a> PageWriter<'a> {
             lines.extend([
                 words::problems(&snapshot.stats),
                 words::not_utf8(&matches.gaps.not_utf8),
+                words::notebook_outputs(&matches.gaps.notebook_outputs),
             ]);
         }
         lines.extend(extras.remarks.iter().cloned());
@@ -402,7 +403,6 @@ impl<'a> PageWriter<'a> {
             origin,
             ..
         } = self.snapshot;
-        let not_utf8 = &matches.gaps.not_utf8;
         let totals = format!("{}{scope}.", self.totals());
 
         let opening = [
@@ -437,8 +437,8 @@ impl<'a> PageWriter<'a> {
             searched_paths: origin.roots.iter().map(|root| root.show("")).collect(),
             skipped: stats.skipped,
             unread: (!stats.problems.is_empty()).then(|| stats.problems.keys().cloned().collect()),
-            not_utf8: (not_utf8.count > 0)
-                .then(|| not_utf8.first.iter().take(10).cloned().collect()),
+            not_utf8: matches.gaps.not_utf8.first_ten(),
+            notebook_outputs: matches.gaps.notebook_outputs.first_ten(),
             occurrence_ranges_omitted: listed.ranges_omitted,
             occurrence_matches_truncated: listed.matches_truncated,
             source_unverified_file_count: listed.unverified.len(),

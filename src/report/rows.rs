@@ -63,9 +63,9 @@ pub fn label(
     next: Option<usize>,
 ) -> Option<String> {
     let parsed = file.parsed();
-    let symbol = parsed.enclosing(line)?;
+    let symbol = parsed.enclosing_or_inferred(line)?;
     let is_repeat = previous
-        .and_then(|previous| parsed.enclosing(previous))
+        .and_then(|previous| parsed.enclosing_or_inferred(previous))
         .is_some_and(|other| std::ptr::eq(other, symbol));
     let name = parsed.qualified_name(symbol);
     let range = words::line_range(symbol.start_line, symbol.end_line);
@@ -74,11 +74,18 @@ pub fn label(
             .line(line)
             .is_some_and(|text| text.contains_str(name))
     };
-    match line == symbol.name_line && symbol.owner.as_deref().is_none_or(is_spelled_out) {
+    let is_nested_key = symbol.is_key() && symbol.depth > 0;
+    let names_itself = !is_nested_key && symbol.owner.as_deref().is_none_or(is_spelled_out);
+    match line == symbol.name_line && names_itself {
         true if symbol.start_line == symbol.end_line => None,
+        true if symbol.is_inferred() => Some(format!(" (inferred {range})")),
         true => Some(format!(" ({range})")),
         // A comment above a definition needs no label when the definition is the next match.
         false if is_repeat || next == Some(symbol.name_line) => None,
+        false if symbol.is_inferred() => Some(format!(
+            " in inferred `{}` {range}",
+            words::shortened(&name, 60)
+        )),
         false => Some(format!(" in {} {range}", words::shortened(&name, 100))),
     }
 }

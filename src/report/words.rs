@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use crate::api::{Skipped, SymbolRange};
 use crate::files::WalkStats;
 use crate::matches::{Matches, NamedPaths};
+use crate::source::symbols::INFERRED;
 
 pub fn counted(count: usize, noun: &str) -> String {
     let ending = match count {
@@ -70,16 +71,21 @@ pub fn problems(stats: &WalkStats) -> String {
 
 /// Names the files whose encoding may hide a match.
 pub fn not_utf8(files: &NamedPaths) -> String {
-    if files.count == 0 {
-        return String::new();
-    }
-    let named = some_of(
-        files.first.iter().map(|name| path(name).into_owned()),
-        files.count,
-    );
-    format!(
+    named_files(files).map_or_else(String::new, |named| format!(
         "Not UTF-8, which may hide matches: {named}. Set encoding, such as windows-1252, gbk, shift_jis or utf-16le."
-    )
+    ))
+}
+
+/// Names the notebooks that match outside their cells' source.
+pub fn notebook_outputs(files: &NamedPaths) -> String {
+    named_files(files).map_or_else(String::new, |named| format!(
+        "Not counted: matches in the outputs or metadata of {named}. Set encoding to utf-8 to search a notebook's JSON."
+    ))
+}
+
+fn named_files(files: &NamedPaths) -> Option<String> {
+    let names = files.first.iter().map(|name| path(name).into_owned());
+    (files.count > 0).then(|| some_of(names, files.count))
 }
 
 /// What was passed over on purpose.
@@ -106,11 +112,11 @@ pub fn skipped(skipped: Skipped) -> String {
 /// `function load 10-32`
 pub fn symbol(symbol: &SymbolRange) -> String {
     let name = shortened(symbol.qualified_name.as_ref().unwrap_or(&symbol.name), 100);
-    format!(
-        "{} {name} {}",
-        symbol.kind,
-        line_range(symbol.start_line, symbol.end_line)
-    )
+    let range = line_range(symbol.start_line, symbol.end_line);
+    match symbol.kind.as_str() {
+        INFERRED => format!("inferred block `{name}` {range}"),
+        kind => format!("{kind} {name} {range}"),
+    }
 }
 
 pub fn line_range(first: usize, last: usize) -> String {

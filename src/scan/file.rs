@@ -12,6 +12,7 @@ use crate::cache::freshness::is_settled;
 use crate::cache::{CachedFile, PartialRead};
 use crate::files::{FileEntry, Outcome};
 use crate::matches::{MAX_SOURCE_BYTES, Revision};
+use crate::notebook::{self, MAX_NOTEBOOK_BYTES, Notebook};
 use crate::platform::{self, Stamp};
 use crate::scope::is_known_type;
 use crate::text::{self, Charset};
@@ -21,6 +22,7 @@ impl Scan<'_> {
         let file = entry.open()?;
         // A stamp costs a system call, so most files never have one taken.
         let mut stamp = None;
+        let is_notebook = self.is_notebook(entry);
 
         let mut reader = Reader::new(&file, self.control);
         let is_whole = reader.read_head(entry.disk.is_some_and(|disk| disk.is_local))?;
@@ -31,7 +33,8 @@ impl Scan<'_> {
         }
         if !is_whole {
             let stamp = stamp_once(&mut stamp, &file)?;
-            if !self.must_hold(reader.bytes(), &stamp) {
+            let is_held_notebook = is_notebook && stamp.size <= MAX_NOTEBOOK_BYTES;
+            if !is_held_notebook && !self.must_hold(reader.bytes(), &stamp) {
                 self.stream(entry, &file, reader, &stamp)?;
                 return Ok(Outcome::Read);
             }
@@ -40,7 +43,11 @@ impl Scan<'_> {
 
         let bytes = reader.bytes();
         let mut hits = FileHits::default();
-        self.search(entry, &self.charset.decode(bytes), true, &mut hits);
+        let text = self.charset.decode(bytes);
+        match is_notebook.then(|| Notebook::parse(&text)).flatten() {
+            Some(notebook) => self.search_notebook(entry, &notebook, &mut hits),
+            None => self.search(entry, &text, true, &mut hits),
+        }
         // Only a file that was named gets here with so many NULs.
         let may_be_utf16 =
             entry.is_named() && !self.charset.transcodes(bytes) && text::has_many_nuls(bytes);
@@ -57,6 +64,25 @@ impl Scan<'_> {
             );
         }
         Ok(Outcome::Read)
+    }
+
+    fn is_notebook(&self, entry: &FileEntry) -> bool {
+        match entry.name {
+            Some(name) => notebook::applies(name, self.charset),
+            None => notebook::applies(entry.real().as_os_str(), self.charset),
+        }
+    }
+
+    /// Only the cells' source has matches. That there would be others is noted.
+    fn search_notebook(&self, entry: &FileEntry, notebook: &Notebook, hits: &mut FileHits) {
+        self.search(entry, &notebook.typed(), true, hits);
+        let mut elsewhere = FileHits::default();
+        self.search(entry, &notebook.rest(), true, &mut elsewhere);
+        for run_index in 0..self.runs.len() {
+            if elsewhere.count(run_index) > 0 || elsewhere.has_given_up(run_index) {
+                hits.of(run_index).is_in_outputs = true;
+            }
+        }
     }
 
     /// Whether a file that begins with `head` has to be in memory all at once.

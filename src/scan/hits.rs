@@ -18,6 +18,8 @@ pub struct Hits {
     pub gap: Option<Gap>,
     /// Bytes that are not UTF-8 may hide a match.
     pub is_not_utf8: bool,
+    /// A notebook matches outside its cells' source.
+    pub is_in_outputs: bool,
 }
 
 /// Why a pattern could not be run over all of a file.
@@ -140,6 +142,7 @@ impl Scan<'_> {
                 lines,
                 gap,
                 is_not_utf8,
+                is_in_outputs,
                 ..
             },
         ) in self.under_conditions(hits).into_iter().enumerate()
@@ -152,6 +155,9 @@ impl Scan<'_> {
                 Some(Gap::TooLarge) => run.collector.gaps().too_large.add(entry.shown()),
                 None if is_not_utf8 => run.collector.gaps().not_utf8.add(entry.shown()),
                 None => {}
+            }
+            if is_in_outputs {
+                run.collector.gaps().notebook_outputs.add(entry.shown());
             }
             if count == 0 || gap.is_some() {
                 continue;

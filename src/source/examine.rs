@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::symbols::{Outline, Parsed, Symbol};
+use super::outlines::infer_within;
+use super::symbols::{Outline, Parsed, Symbol, TIME_LIMIT};
 use super::{ReadOptions, Source, Unavailable};
 use crate::api::{Structure, SymbolRange};
 use crate::control::Control;
@@ -140,13 +141,9 @@ pub fn examine<'a>(
             SubjectKind::Missing(structure, cause) => failure(*structure, cause),
             SubjectKind::File(real) => match &sources[real] {
                 Ok(source) => {
-                    if let Some(text) = source
-                        .text()
-                        .filter(|_| !matches!(subject.focus, Focus::Lines(..)))
-                    {
-                        outline = Some(super::outline(subject.path.as_ref(), text, control)?);
-                    }
-                    find(subject.focus, source, outline.as_deref())
+                    let (structure, finding, used) = find_or_infer(&subject, source, control)?;
+                    outline = used;
+                    (structure, finding)
                 }
                 Err(Unavailable::Changed) => failure(
                     Structure::SourceChanged,
@@ -163,6 +160,37 @@ pub fn examine<'a>(
         })
     };
     subjects.into_iter().map(examine_one).collect()
+}
+
+/// As `find`, but where no parser could read the file, an inferred block is better than a window.
+fn find_or_infer(
+    subject: &Subject,
+    source: &Arc<Source>,
+    control: &Control,
+) -> Result<(Structure, Finding, Option<Arc<Outline>>)> {
+    let focus = subject.focus;
+    let Some(text) = source.text().filter(|_| !matches!(focus, Focus::Lines(..))) else {
+        let (structure, finding) = find(focus, source, None);
+        return Ok((structure, finding, None));
+    };
+    let outline = super::outline(subject.path.as_ref(), text, control)?;
+    if outline.parsed().is_none() {
+        let blocks = infer_within(text, TIME_LIMIT, control);
+        control.check()?;
+        if let (Structure::Inferred, finding) = find(focus, source, Some(&blocks)) {
+            return Ok((Structure::Inferred, finding, Some(blocks)));
+        }
+    }
+    let (structure, finding) = find(focus, source, Some(&outline));
+    Ok((structure, finding, Some(outline)))
+}
+
+fn structure_of(symbol: &Symbol) -> Structure {
+    if symbol.is_inferred() {
+        Structure::Inferred
+    } else {
+        Structure::Found
+    }
 }
 
 fn find(focus: Focus, source: &Arc<Source>, outline: Option<&Outline>) -> (Structure, Finding) {
@@ -198,13 +226,10 @@ fn find(focus: Focus, source: &Arc<Source>, outline: Option<&Outline>) -> (Struc
         (_, Some(Outline::Parsed(parsed))) => parsed,
     };
     let Some(line) = focus.line() else {
-        return match (
-            parsed.symbols.is_empty(),
-            parsed.unparsed_lines().is_empty(),
-        ) {
-            (false, _) => (Structure::Found, Finding::Symbols(None)),
-            (true, true) => window(Structure::NoEnclosingSymbol),
-            (true, false) => window(Structure::ParseError),
+        return match (parsed.listed().first(), parsed.unparsed_lines().is_empty()) {
+            (Some(first), _) => (structure_of(first), Finding::Symbols(None)),
+            (None, true) => window(Structure::NoEnclosingSymbol),
+            (None, false) => window(Structure::ParseError),
         };
     };
     let is_defined_here = |symbol: &&Symbol| {
@@ -214,7 +239,7 @@ fn find(focus: Focus, source: &Arc<Source>, outline: Option<&Outline>) -> (Struc
         .symbols
         .iter()
         .find(is_defined_here)
-        .or_else(|| parsed.enclosing(line))
+        .or_else(|| parsed.enclosing_or_inferred(line))
     {
         Some(symbol) if is_defined_here(&symbol) && is_long_type(parsed, symbol) => {
             (Structure::Found, Finding::Symbols(Some(symbol.clone())))
@@ -229,7 +254,7 @@ fn find(focus: Focus, source: &Arc<Source>, outline: Option<&Outline>) -> (Struc
                 symbol.doc_line..=symbol.end_line.min(last)
             };
             (
-                Structure::Found,
+                structure_of(symbol),
                 Finding::Code {
                     source: source.clone(),
                     lines,

@@ -45,12 +45,27 @@ pub fn outline(path: &Path, text: &[u8], control: &Control) -> Result<Arc<Outlin
 /// A failure is remembered, so the next such call returns at once. Only one that offers more than
 /// twice the time tries again: a file is not written off because a reply once had no time left.
 pub fn outline_within(path: &Path, text: &[u8], time: Duration, control: &Control) -> Arc<Outline> {
-    let key = key_of(path, text);
+    let make = |time| symbols::outline_within(path, text, time, control);
+    cached(key_of(path, text), time, control, make)
+}
+
+/// As `outline_within`, but with only the blocks that the layout suggests.
+pub fn infer_within(text: &[u8], time: Duration, control: &Control) -> Arc<Outline> {
+    let make = |time| symbols::infer_within(text, time, control);
+    cached(key_of(Path::new(""), text), time, control, make)
+}
+
+fn cached(
+    key: OutlineKey,
+    time: Duration,
+    control: &Control,
+    make: impl FnOnce(Duration) -> Outline,
+) -> Arc<Outline> {
     let time = time.min(TIME_LIMIT);
     if let Some(known) = CACHE.lock().get(&key, time / 2) {
         return known;
     }
-    let outline = Arc::new(symbols::outline_within(path, text, time, control));
+    let outline = Arc::new(make(time));
     if !control.has_failed() {
         // Whatever the time was, this must not keep `outline` from trying.
         CACHE

@@ -1,13 +1,14 @@
 //! The symbols of a search's files, for a reply that is better with them but must not wait for them.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::outlines::outline_within;
+use super::outlines::{infer_within, outline_within};
 use super::symbols::{self, Outline, Parsed, Symbol, has_parser};
 use super::{Source, detailed_range};
 use crate::api::SymbolRange;
@@ -148,19 +149,28 @@ impl<'a> ParsedFiles<'a> {
     fn parse(&self, file: &FileMatches) -> Option<ParsedFile> {
         let time_left = self.limits.total_time.checked_sub(self.began.elapsed())?;
         let path = file.path.as_ref();
-        if !has_parser(path) || file.real.metadata().ok()?.len() > self.limits.file_bytes {
+        if is_prose(path) || file.real.metadata().ok()?.len() > self.limits.file_bytes {
             return None;
         }
         let source = Source::of_matches(file, &[], self.control).ok()?;
-        let outline = outline_within(
-            path,
-            source.text()?,
-            time_left.min(self.limits.file_time),
-            self.control,
-        );
+        let time = time_left.min(self.limits.file_time);
+        let outline = if has_parser(path) {
+            outline_within(path, source.text()?, time, self.control)
+        } else {
+            infer_within(source.text()?, time, self.control)
+        };
         outline
             .parsed()
             .is_some()
             .then_some(ParsedFile { source, outline })
     }
+}
+
+/// An indented paragraph's first line would make a long label that says little.
+fn is_prose(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| {
+        ["txt", "rst", "adoc", "log"]
+            .iter()
+            .any(|prose| extension == *prose)
+    }) && !path.ends_with("CMakeLists.txt")
 }

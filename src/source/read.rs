@@ -9,6 +9,7 @@ use std::path::Path;
 use crate::control::Control;
 use crate::error::describe;
 use crate::matches::{FileMatches, MAX_SOURCE_BYTES};
+use crate::notebook::{self, MAX_NOTEBOOK_BYTES, Notebook};
 use crate::platform;
 use crate::text::{self, Charset};
 
@@ -20,6 +21,8 @@ pub enum Source {
     Whole {
         text: Vec<u8>,
         line_ends: Vec<usize>,
+        /// For a notebook, whose `text` is its cells as they were typed: the JSON that stores them.
+        stored: Option<Vec<u8>>,
     },
     /// Just the wanted lines of a file over 5 MiB, and how many lines were passed to find them.
     Large {
@@ -82,15 +85,25 @@ impl Source {
         if revision.is_some_and(|revision| !revision.has_stamp(&stamp)) {
             return Err(Unavailable::Changed);
         }
-        let source = if stamp.size > MAX_SOURCE_BYTES {
+        let is_notebook = notebook::applies(real.as_os_str(), charset);
+        let max_bytes = if is_notebook {
+            MAX_NOTEBOOK_BYTES
+        } else {
+            MAX_SOURCE_BYTES
+        };
+        let source = if stamp.size > max_bytes {
             Self::pick_lines(&file, ReadOptions { charset, ..options }, control)?
         } else {
             let mut bytes = Vec::with_capacity(stamp.size as usize + 1);
-            (&file).take(MAX_SOURCE_BYTES).read_to_end(&mut bytes)?;
+            (&file).take(max_bytes).read_to_end(&mut bytes)?;
             if revision.is_some_and(|revision| !revision.has_bytes(&bytes)) {
                 return Err(Unavailable::Changed);
             }
-            Self::index(charset.decode(&bytes).into_owned())
+            let text = charset.decode(&bytes).into_owned();
+            match is_notebook.then(|| Notebook::parse(&text)).flatten() {
+                Some(notebook) => Self::index(notebook.typed(), Some(text)),
+                None => Self::index(text, None),
+            }
         };
         let is_unchanged = platform::stamp(&file)? == stamp
             && searched.is_none_or(|searched| source.agrees_with(searched));
@@ -104,7 +117,9 @@ impl Source {
     /// Without its ending. Lines count from 1.
     pub fn line(&self, number: usize) -> Option<&[u8]> {
         let line = match self {
-            Self::Whole { text, line_ends } => {
+            Self::Whole {
+                text, line_ends, ..
+            } => {
                 let end = *line_ends.get(number.checked_sub(1)?)?;
                 &text[number
                     .checked_sub(2)
@@ -123,21 +138,26 @@ impl Source {
         }
     }
 
+    /// What a parser reads. For a notebook, that is not the text of its lines.
     pub fn text(&self) -> Option<&[u8]> {
         match self {
-            Self::Whole { text, .. } => Some(text),
+            Self::Whole { text, stored, .. } => Some(stored.as_ref().unwrap_or(text)),
             Self::Large { .. } => None,
         }
     }
 
-    fn index(text: Vec<u8>) -> Self {
+    fn index(text: Vec<u8>, stored: Option<Vec<u8>>) -> Self {
         let mut line_ends: Vec<_> = memchr::memchr_iter(b'\n', &text)
             .map(|newline| newline + 1)
             .collect();
         if text.last().is_some_and(|&last| last != b'\n') {
             line_ends.push(text.len());
         }
-        Self::Whole { text, line_ends }
+        Self::Whole {
+            text,
+            line_ends,
+            stored,
+        }
     }
 
     fn pick_lines(file: &File, options: ReadOptions, control: &Control) -> io::Result<Self> {

@@ -16,11 +16,11 @@ pub fn write_outline(
     room: usize,
 ) -> Vec<SymbolRange> {
     let is_wanted = |symbol: &&Symbol| within.is_none_or(|outer| outer.contains(symbol));
-    let symbols: Vec<_> = parsed.symbols.iter().filter(is_wanted).collect();
+    let symbols: Vec<_> = parsed.listed().iter().filter(is_wanted).collect();
     let top = within.map_or(0, |outer| outer.depth + 1);
     let row = |symbol: &Symbol, has_signature: bool| {
         let indent = " ".repeat((symbol.depth - top).min(20));
-        if has_signature && symbol.signature.contains(&symbol.name) {
+        if symbol.is_inferred() || has_signature && symbol.signature.contains(&symbol.name) {
             format!(
                 "{indent}{} {}\n",
                 symbol.signature,
@@ -51,7 +51,12 @@ pub fn write_outline(
     ];
     let (depth, has_signature) = forms.into_iter().find(fits).unwrap_or((0, false));
 
-    let _ = writeln!(out, ": {}", words::counted(symbols.len(), "symbol"));
+    let noun = if parsed.symbols.is_empty() {
+        "inferred block"
+    } else {
+        "symbol"
+    };
+    let _ = writeln!(out, ": {}", words::counted(symbols.len(), noun));
     out.extend(
         unparsed_lines(parsed)
             .map(|lines| format!("{lines} did not parse, so symbols may be missing there.\n")),

@@ -17,9 +17,9 @@ const MAX_PROGRESS_REPORTS: usize = 40_000;
 const PIECE_BYTES: usize = 16 * 1024;
 
 /// Documents and data are read by code that cannot always be stopped, so only a text that is sure to
-/// be done in time is begun.
+/// be done long before the deadline is begun.
 const MAX_DOCUMENT_BYTES: usize = 2 << 20;
-const DOCUMENT_BYTES_PER_MICROSECOND: u128 = 10;
+const DOCUMENT_BYTES_PER_MICROSECOND: u128 = 1;
 
 pub struct ParseBudget<'a> {
     control: &'a Control,

@@ -201,12 +201,11 @@ impl<'a> SymbolCollector<'a> {
 
     fn symbol(&mut self, whole: Node, declaration: Declaration) -> Symbol {
         let (doc_line, start_line) = self.preambles.take_above(first_line(whole));
-        // A body that ends by indentation takes in the white space after it.
-        let filled = self.input.text[whole.byte_range()].trim_ascii_end().len();
         let end_line = self
             .input
             .lines
-            .at_byte(whole.start_byte() + filled.saturating_sub(1));
+            .last_own_line(whole)
+            .max(declaration.name_line);
         let signature_end_line = match declaration.body_line {
             Some(line) => line.min(end_line),
             None if is_callable(declaration.kind) => end_line,

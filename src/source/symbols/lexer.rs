@@ -127,7 +127,9 @@ impl<'a> Lexer<'a> {
             (Lua | Python | Ruby, _) => None,
             // These may be in a URL, a glob or a colour.
             (Unknown, _) if !self.follows_space() => None,
-            (Unknown, [b'#', b' ' | b'#', ..] | [b'-', b'-', b' ', ..]) => Some(line_length(rest)),
+            (Unknown, [b'#', b' ' | b'\t' | b'#', ..] | [b'-', b'-', b' ', ..]) => {
+                Some(line_length(rest))
+            }
             (Unknown, [b'#', ..])
                 if self.is_at_line_start()
                     && !rest[..line_length(rest)].trim_ascii_end().ends_with(b"{") =>

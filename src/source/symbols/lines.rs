@@ -80,6 +80,25 @@ impl<'a> LineTable<'a> {
         filled.unwrap_or(first)
     }
 
+    /// Where a declaration ends. In Scala, a body that ends by indentation takes in the white space and
+    /// the comments that lead to the next declaration.
+    pub fn last_own_line(&self, node: Node) -> usize {
+        let first = first_line(node);
+        let filled = self.text[node.byte_range()].trim_ascii_end().len();
+        let last = self.at_byte(node.start_byte() + filled.saturating_sub(1));
+        let leads_to_next = |line| match self.trimmed(line) {
+            [.., b'}' | b';'] => false,
+            [] => true,
+            [b'/', b'/' | b'*', ..] | [b'*'] | [b'*', b' ' | b'/', ..] => {
+                self.indent(line) <= self.indent(first) + 1
+            }
+            _ => false,
+        };
+        (first..=last)
+            .rfind(|&line| !leads_to_next(line))
+            .unwrap_or(last)
+    }
+
     /// The first of the lines directly above `line` that each start with one of `starts`, or else `line`.
     pub fn first_of_run_above(&self, line: usize, starts: &[&str]) -> usize {
         let is_in_run = |&above: &usize| {

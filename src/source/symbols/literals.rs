@@ -37,6 +37,8 @@ pub fn string_length(dialect: Dialect, text: &[u8]) -> Option<usize> {
 pub fn raw_string_length(dialect: Dialect, text: &[u8], prefix_length: usize) -> Option<usize> {
     let (prefix, after) = text.split_at(prefix_length);
     match (dialect, prefix) {
+        // Python's `r"""` is not a raw string that is empty.
+        (Dialect::Unknown, _) if !after.starts_with(b"#") => None,
         (Dialect::Rust | Dialect::Unknown, b"r" | b"br" | b"cr") => {
             let hashes = after.iter().take_while(|&&byte| byte == b'#').count();
             if after.get(hashes) != Some(&b'"') {

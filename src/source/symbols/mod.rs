@@ -3,6 +3,7 @@
 mod budget;
 mod collect;
 mod ctags;
+mod enclosing;
 mod formats;
 mod indent_check;
 mod inferred;
@@ -27,8 +28,9 @@ use std::time::Duration;
 
 use crate::control::Control;
 use crate::error::Result;
+use crate::notebook;
+use crate::text::Charset;
 use budget::ParseBudget;
-#[expect(unused_imports, reason = "no reply uses it yet")]
 pub use inferred::INFERRED;
 
 /// How long `outline` may take for one file.
@@ -91,26 +93,23 @@ impl Outline {
 pub struct Parsed {
     /// In source order. A symbol whose range a syntax error puts in doubt is left out.
     pub symbols: Vec<Symbol>,
+    /// The blocks that the layout suggests, if there are lines that the parser cannot speak for.
+    pub inferred: Vec<Symbol>,
     errors: Vec<RangeInclusive<usize>>,
+    /// Whether the parser passes over parts of a sound file, as it does a component's template.
+    has_gaps: bool,
     /// The parts of the package or namespace that the whole file is declared to be in.
     package: Vec<String>,
 }
 
 impl Parsed {
-    /// The innermost function, method or type around `line`, or else the constant or variable there.
-    pub fn enclosing(&self, line: usize) -> Option<&Symbol> {
-        self.symbols
-            .iter()
-            .filter(|symbol| {
-                (symbol.doc_line..=symbol.end_line).contains(&line) && symbol.kind != "module"
-            })
-            .reduce(|outer, inner| {
-                if inner.is_better_label_than(outer) {
-                    inner
-                } else {
-                    outer
-                }
-            })
+    /// What an outline lists: the symbols, or else the inferred blocks.
+    pub fn listed(&self) -> &[Symbol] {
+        if self.symbols.is_empty() {
+            &self.inferred
+        } else {
+            &self.symbols
+        }
     }
 
     /// Whether a syntax error may have cost `line` its symbol.
@@ -131,7 +130,12 @@ impl Parsed {
             let name_bytes: usize = names.map(|name| size_of::<String>() + name.len()).sum();
             size_of::<Symbol>() + symbol.name.len() + symbol.signature.len() + name_bytes
         };
-        self.symbols.iter().map(symbol_bytes).sum::<usize>() + size_of_val(&self.errors[..])
+        self.symbols
+            .iter()
+            .chain(&self.inferred)
+            .map(symbol_bytes)
+            .sum::<usize>()
+            + size_of_val(&self.errors[..])
     }
 }
 
@@ -139,6 +143,15 @@ impl Symbol {
     /// Whether `other` is nested in this one.
     pub fn contains(&self, other: &Self) -> bool {
         other.depth > self.depth && (self.start_line..=self.end_line).contains(&other.name_line)
+    }
+
+    pub fn is_inferred(&self) -> bool {
+        self.kind == INFERRED
+    }
+
+    /// Whether it is named by a dotted path of keys.
+    pub fn is_key(&self) -> bool {
+        matches!(&*self.kind, "key" | "table" | "block")
     }
 
     /// A definition at the top of a file, that is all on one line.
@@ -163,18 +176,6 @@ impl Symbol {
             qualifiers: Vec::new(),
             is_definition: true,
         }
-    }
-
-    /// Whether this symbol tells a reader more about a line than `outer`, which also holds it.
-    /// Variables do not, and neither do one-line closures, macros, aliases and keys.
-    fn is_better_label_than(&self, outer: &Symbol) -> bool {
-        let is_detail = is_callable(&outer.kind)
-            || outer.start_line == outer.end_line
-            || matches!(&*self.kind, "macro" | "type" | "key");
-        let is_one_line = self.start_line == self.end_line;
-        self.depth > outer.depth
-            && !matches!(&*self.kind, "constant" | "variable")
-            && !(is_one_line && is_detail)
     }
 }
 
@@ -205,21 +206,47 @@ pub fn outline_within(path: &Path, text: &[u8], time: Duration, control: &Contro
     let parsed = match (languages::of(path), formats::of(path)) {
         (Some(language), _) => parse::outline(language, text, &budget),
         (None, Some(format)) => (format.outline)(text, &budget),
-        (None, None) => return ctags::outline(path, text, &budget),
+        (None, None) => match ctags::outline(path, text, &budget) {
+            Outline::Parsed(parsed) => Some(Parsed {
+                has_gaps: true,
+                ..parsed
+            }),
+            failure => return failure,
+        },
     };
-    parsed.map_or(Outline::ParseError, Outline::Parsed)
+    let Some(mut parsed) = parsed else {
+        return Outline::ParseError;
+    };
+    // A notebook's layout is that of its JSON.
+    let is_notebook = notebook::applies(path.as_os_str(), Charset::default());
+    if !is_notebook && (parsed.has_gaps || !parsed.errors.is_empty()) {
+        parsed.inferred = inferred::blocks(text, &budget).unwrap_or_default();
+    }
+    Outline::Parsed(parsed)
 }
 
-/// The blocks that the layout of `text` suggests, as symbols of the kind [`INFERRED`]. There are none
-/// if that takes longer than `time`.
-#[cfg_attr(not(test), expect(dead_code, reason = "no reply uses it yet"))]
-pub fn infer_blocks(text: &[u8], time: Duration, control: &Control) -> Parsed {
-    inferred::outline(text, &ParseBudget::within(time, control)).unwrap_or_default()
+/// The outline that the layout of `text` alone suggests. Gives `Outline::ParseError` once `time` has passed.
+pub fn infer_within(text: &[u8], time: Duration, control: &Control) -> Outline {
+    match inferred::blocks(text, &ParseBudget::within(time, control)) {
+        Some(inferred) => Outline::Parsed(Parsed {
+            inferred,
+            has_gaps: true,
+            ..Parsed::default()
+        }),
+        None => Outline::ParseError,
+    }
 }
 
 /// Whether a built-in parser covers the file.
 pub fn has_parser(path: &Path) -> bool {
     languages::of(path).is_some() || formats::of(path).is_some()
+}
+
+/// Whether the file's symbols are keys, which no line's look tells from other text.
+pub fn has_keys(path: &Path) -> bool {
+    let name = formats::of(path).map(|format| format.name);
+    let name = name.or_else(|| Some(languages::of(path)?.name));
+    matches!(name, Some("YAML" | "TOML" | "JSON" | "Terraform"))
 }
 
 /// The languages that have a built-in parser.

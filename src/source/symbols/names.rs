@@ -18,7 +18,7 @@ impl Parsed {
         let mut name = String::new();
         let mut outer_name = None;
         for link in chain {
-            if matches!(&*link.kind, "key" | "table" | "block") {
+            if link.is_key() {
                 let words = link.qualifiers.iter().chain([&link.name]);
                 for word in words {
                     if !name.is_empty() {

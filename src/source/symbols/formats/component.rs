@@ -29,7 +29,11 @@ pub fn outline(text: &[u8], budget: &ParseBudget) -> Option<Parsed> {
         }
     }
     // The parser would step through a blanked template one byte at a time.
-    parse::outline(language, code.trim_ascii_end(), budget)
+    let parsed = parse::outline(language, code.trim_ascii_end(), budget)?;
+    Some(Parsed {
+        has_gaps: true,
+        ..parsed
+    })
 }
 
 /// Astro's script, between two lines of `---`.

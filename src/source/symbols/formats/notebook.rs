@@ -6,6 +6,9 @@ use super::super::{MAX_SYMBOLS, Parsed, Symbol, parse, signature, unparsed};
 use super::markdown;
 use crate::notebook::{Cell, Notebook};
 
+/// How much of a cell's first line is in its signature.
+const HEAD_CHARS: usize = 60;
+
 pub fn outline(text: &[u8], budget: &ParseBudget) -> Option<Parsed> {
     let notebook = Notebook::parse(text)?;
     let mut parsed = Parsed::default();
@@ -19,7 +22,13 @@ pub fn outline(text: &[u8], budget: &ParseBudget) -> Option<Parsed> {
         };
         let last = filled.next_back().map_or(*first, |(last, _)| *last);
         let name = format!("cell {}", index + 1);
-        let head = format!("{name} ({}): {head}", cell.kind);
+        // A heading is listed by itself, just below.
+        let head = if cell.kind == "markdown" && head.starts_with('#') {
+            ""
+        } else {
+            head
+        };
+        let head = format!("{name} ({}): {head:.HEAD_CHARS$}", cell.kind);
         parsed.symbols.push(Symbol {
             end_line: last,
             is_definition: false,

@@ -5,12 +5,12 @@ use super::super::lexer::{Dialect, Lexeme, LexemeKind, Lexer};
 /// A header's first lexemes are enough to tell.
 const MAX_LEXEMES: usize = 64;
 const STATEMENT_WORDS: &str = "if else elif elsif unless for foreach while until do loop switch \
-    match case when try catch finally with using lock synchronized return throw await defer go";
+    match case when try catch finally with using lock synchronized return throw await defer go new";
 const FUNCTION_WORDS: &str =
     "def defp defmacro defn defun fn fun func function proc procedure sub subroutine macro_rules";
 const TYPE_WORDS: &str = "class struct union enum interface trait impl object record protocol \
     extension namespace module defmodule mod package contract service message extern";
-const TEST_WORDS: &str = "describe context it test";
+const TEST_WORDS: &str = "describe context group suite it test testWidgets";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum HeaderKind {
@@ -33,7 +33,8 @@ pub fn classify(code: &[u8]) -> HeaderKind {
     if is_any(0, STATEMENT_WORDS) || text(0) == b"<" {
         return HeaderKind::Other;
     }
-    let is_titled = is_kind(1, LexemeKind::Literal) || is_kind(2, LexemeKind::Literal);
+    let is_titled =
+        is_kind(1, LexemeKind::Literal) || is_kind(2, LexemeKind::Literal) || code.ends_with(b"(");
     if is_any(0, TEST_WORDS) && is_titled {
         return HeaderKind::Function;
     }
@@ -46,19 +47,31 @@ pub fn classify(code: &[u8]) -> HeaderKind {
     for index in start..lexemes.len() {
         let next = index + 1;
         match text(index) {
+            b"=" if (next..lexemes.len())
+                .any(|later| text(later) == b"class" && text(later - 1) != b".") =>
+            {
+                return HeaderKind::Container;
+            }
             b"=" | b":" if is_closure(&lexemes[next..]) => return HeaderKind::Function,
             // The parameters of a closure may be on the lines below.
             b"=" if matches!(code, [.., b'(' | b'<'] | [.., b'(' | b'<', b'{']) => {
                 return HeaderKind::FunctionOrCall;
             }
             b"=" => return HeaderKind::Other,
+            // A call has no type or modifier before its name.
+            b"(" if index > 1
+                && (0..index).all(|word| is_kind(word, LexemeKind::Word))
+                && code.ends_with(b") {") =>
+            {
+                return HeaderKind::Function;
+            }
             b"(" if index > 0 => return HeaderKind::FunctionOrCall,
             _ if index > 0 && text(index - 1) == b"." => {}
             _ if is_any(index, FUNCTION_WORDS) && is_kind(next, LexemeKind::Word) => {
                 return HeaderKind::Function;
             }
-            // C's `struct file *open(…)` only returns the type.
-            b"struct" | b"enum" | b"union" if code.contains(&b'(') => {}
+            // C's `struct file *open(…)` only returns the type, and Swift's `package` is a modifier.
+            b"struct" | b"enum" | b"union" | b"package" if code.contains(&b'(') => {}
             _ if is_any(index, TYPE_WORDS) && !matches!(text(next), b":" | b"." | b"=" | b"(") => {
                 return HeaderKind::Container;
             }

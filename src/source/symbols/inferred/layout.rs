@@ -58,6 +58,8 @@ impl Row<'_> {
         let is_listed = previous.indent == self.indent && previous.code.ends_with(b",");
         let has_ended = is_listed || matches!(previous.code, [.., b';' | b'}']);
         match self.code {
+            // This is a tag of a template.
+            [b'{', b'{' | b'%', ..] => false,
             [b'{' | b'>', ..] | [b'/', b'>'] => !has_ended,
             // YAML need not indent a key's list.
             [b'-', b' ', ..] => {
@@ -71,7 +73,8 @@ impl Row<'_> {
 
     /// Whether a block that starts here is one of its own, and not a part of another.
     pub fn may_be_header(&self) -> bool {
-        !self.is_closer() && self.first != b">"
+        let is_access_label = matches!(self.code, b"public:" | b"protected:" | b"private:");
+        !self.is_closer() && self.first != b">" && !is_access_label
     }
 }
 
@@ -142,9 +145,12 @@ pub fn last_row(rows: &[Row], header: usize) -> usize {
             && row.is_closer()
             && row.first != b")"
             && !matches!(row.code, [.., b'{' | b'(' | b'[' | b':']);
+        let is_empty_body = match next.first {
+            b"}" | b"]" | b")" => matches!(row.code, [.., b'{' | b'[' | b'(']),
+            _ => true,
+        };
         let is_inside = next.indent > indent
-            || next.is_closer()
-                && (last > header || next.first != b"}" || row.code.ends_with(b"{"))
+            || next.is_closer() && (last > header || is_empty_body)
             || next.continues(row) && !(is_item && next.first == b"-");
         if has_closed || !is_inside {
             return last;

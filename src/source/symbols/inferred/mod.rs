@@ -8,7 +8,7 @@ mod layout;
 
 use super::budget::ParseBudget;
 use super::lines::LineTable;
-use super::{MAX_DEPTH, MAX_SYMBOLS, Parsed, Symbol, signature};
+use super::{MAX_DEPTH, MAX_SYMBOLS, Symbol, signature};
 use header::HeaderKind;
 
 /// The kind of every inferred block.
@@ -27,7 +27,7 @@ struct OpenBlock {
 }
 
 /// Each block is named by its header line, and is no definition. Returns `None` beyond a limit.
-pub fn outline(text: &[u8], budget: &ParseBudget) -> Option<Parsed> {
+pub fn blocks(text: &[u8], budget: &ParseBudget) -> Option<Vec<Symbol>> {
     if !budget.admits_document(text) {
         return None;
     }
@@ -66,7 +66,6 @@ pub fn outline(text: &[u8], budget: &ParseBudget) -> Option<Parsed> {
                 doc_line: lines.first_of_run_above(row.line, &PREAMBLE_STARTS),
                 end_line,
                 depth: symbol.map_or(0, |parent| symbols[parent].depth + 1),
-                parent: symbol,
                 is_definition: false,
                 ..Symbol::on_line(header.clone(), INFERRED, header, row.line)
             });
@@ -83,8 +82,5 @@ pub fn outline(text: &[u8], budget: &ParseBudget) -> Option<Parsed> {
             is_whole,
         });
     }
-    Some(Parsed {
-        symbols,
-        ..Parsed::default()
-    })
+    Some(symbols)
 }

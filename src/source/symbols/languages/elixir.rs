@@ -1,8 +1,6 @@
 use super::{Declaration, Dialect, LanguageSpec, NodeContext};
-use crate::source::symbols::prepare::comments;
 
 pub const ELIXIR: LanguageSpec = LanguageSpec {
-    passes: &[comments::mask_long_runs],
     local_markers: &["def"],
     doc_attributes: &["@doc ", "@spec ", "@impl ", "@tag "],
     ..LanguageSpec::new(

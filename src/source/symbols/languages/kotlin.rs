@@ -1,11 +1,15 @@
+use bstr::ByteSlice;
+
 use super::{Declaration, Dialect, LanguageSpec, NodeContext, child_of_kind};
+use crate::source::symbols::budget::ParseBudget;
 use crate::source::symbols::prepare::blocks::{HintContext, SymbolHint};
-use crate::source::symbols::prepare::{comments, nesting, scanner_state};
+use crate::source::symbols::prepare::{PreparedText, blank, comments, nesting, scanner_state};
 
 pub const KOTLIN: LanguageSpec = LanguageSpec {
     symbol_hint: Some(symbol_hint),
     passes: &[
         comments::mask_long_runs,
+        mask_annotation_modifier,
         nesting::guard_angles,
         scanner_state::guard_kotlin,
     ],
@@ -17,6 +21,17 @@ pub const KOTLIN: LanguageSpec = LanguageSpec {
         recognise,
     )
 };
+
+/// After `@Target(CLASS)`, the grammar reads `annotation class A` as an infix call.
+fn mask_annotation_modifier(prepared: &mut PreparedText, _: &ParseBudget) -> Option<()> {
+    let offsets: Vec<_> = prepared.text.find_iter("annotation class ").collect();
+    for offset in offsets {
+        if prepared.text[..offset].trim_ascii_end().ends_with(b")") {
+            blank(&mut prepared.text.to_mut()[offset..offset + "annotation".len()]);
+        }
+    }
+    Some(())
+}
 
 /// Must give a hint for everything that `recognise` accepts.
 fn symbol_hint(context: &HintContext) -> SymbolHint {

@@ -3,7 +3,6 @@ use crate::source::symbols::prepare::comments;
 
 pub const SCALA: LanguageSpec = LanguageSpec {
     passes: &[comments::mask_long_runs],
-    local_markers: &["def ", "class ", "object ", "trait ", "type ", "given "],
     ..LanguageSpec::new(
         "Scala",
         &[".scala", ".sc", ".sbt"],

@@ -1,3 +1,5 @@
+use bstr::ByteSlice;
+
 use super::{Declaration, Dialect, LanguageSpec, NodeContext};
 use crate::source::symbols::prepare::shell;
 
@@ -19,9 +21,20 @@ fn recognise(context: &NodeContext) -> Option<Declaration> {
         context.ancestor_kind(1),
         context.ancestor_kind(2),
     ) {
-        ("function_definition", ..) => context.symbol("function"),
+        ("function_definition", ..) => function(context),
         ("variable_assignment", "program", _)
         | ("variable_assignment", "declaration_command", "program") => context.symbol("variable"),
         _ => None,
+    }
+}
+
+/// By convention, `deploy::run` is `run` in the package `deploy`.
+fn function(context: &NodeContext) -> Option<Declaration> {
+    let declaration = context.symbol("function")?;
+    match context.bytes(context.field("name")?).rsplit_once_str("::") {
+        Some((package, name)) if !name.is_empty() => {
+            Some(declaration.renamed(name).owned_by(package))
+        }
+        _ => Some(declaration),
     }
 }

@@ -3,19 +3,22 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::super::{Parsed, TIME_LIMIT, infer_blocks, is_callable};
+use super::super::{Outline, Parsed, TIME_LIMIT, infer_within, is_callable};
 use super::{parse, sample};
 use crate::control::Control;
 
 pub fn infer(text: &[u8]) -> Parsed {
-    infer_blocks(text, TIME_LIMIT, &Control::default())
+    match infer_within(text, TIME_LIMIT, &Control::default()) {
+        Outline::Parsed(parsed) => parsed,
+        _ => Parsed::default(),
+    }
 }
 
 /// The header and the lines of the block around the line that has `HERE`.
 fn around(text: &str) -> String {
     let line = text.lines().position(|line| line.contains("HERE")).unwrap() + 1;
     let blocks = infer(text.as_bytes());
-    let block = blocks.enclosing(line).unwrap();
+    let block = blocks.enclosing_or_inferred(line).unwrap();
     assert!(!block.is_definition);
     format!("{} {}-{}", block.name, block.doc_line, block.end_line)
 }
@@ -44,10 +47,14 @@ fn the_block_is_the_function_and_not_a_statement_in_it() {
             "void f() 1-7",
         ),
         (
-            "def f():\n  s = '''\nHERE }\n'''\n  g()\nh()\n",
+            "def f():\n  s = r'''\nHERE }\n'''\n  g()\nh()\n",
             "def f() 1-5",
         ),
         ("fn f<T>()\nwhere\n  T: A,\n{\n  HERE\n}\n", "fn f<T>() 1-6"),
+        (
+            "void f() {\n  each(a) {\n    int g() {\n      HERE;\n    }\n  }\n}\n",
+            "int g() 3-5",
+        ),
         ("server {\nlisten 80;\nHERE;\n}\nother;\n", "server 1-4"),
         ("build: a.o\n\tcc HERE\n\nclean:\n\trm\n", "build: a.o 1-2"),
         ("<a>\n  <b>HERE</b>\n</a>\n<c/>\n", "<a> 1-3"),
@@ -70,7 +77,7 @@ fn a_long_block_gives_way_to_its_parts() {
 fn prose_has_no_blocks() {
     assert!(
         infer(b"It's one line (of\ntwo.\n\nAnd `another.\n")
-            .symbols
+            .inferred
             .is_empty()
     );
 }
@@ -95,7 +102,7 @@ fn count_agreement(path: &Path, text: &[u8], (lines, same): &mut (usize, usize))
         });
         let mut missed = 0;
         for line in own_lines {
-            let is_same = blocks.enclosing(line).is_some_and(|block| {
+            let is_same = blocks.enclosing_or_inferred(line).is_some_and(|block| {
                 head.contains(&block.start_line) && block.end_line == function.end_line
             });
             *lines += 1;

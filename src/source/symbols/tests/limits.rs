@@ -33,7 +33,7 @@ pub fn assert_well_formed(parsed: &Parsed, text: &[u8]) {
         );
         first_allowed = lines.end() + 2;
     }
-    for (index, symbol) in parsed.symbols.iter().enumerate() {
+    for (index, symbol) in parsed.symbols.iter().chain(&parsed.inferred).enumerate() {
         assert!(
             symbol.parent.is_none_or(|parent| parent < index),
             "{symbol:?}"
