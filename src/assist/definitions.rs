@@ -28,11 +28,10 @@ pub fn definitions(
         let mut better = ranking.iter().take_while(|ranked| !ranked.is_lesser);
         better.any(|ranked| matches.files[ranked.file].real == defined.real)
     };
-    // `TIMEOUT` in a test is not what a search for `timeout` is about.
+    // A test's `TIMEOUT` is not what a search for `timeout` is about, nor its `Hook` one for `Hook|Event`.
     definitions.found.retain(|defined| {
-        intent.names_in_same_case(defined.symbol.name.as_bytes())
-            || ranking.len() == 1
-            || is_in_better_file(defined)
+        is_in_better_file(defined)
+            || (intent.is_one_name && intent.names_in_same_case(defined.symbol.name.as_bytes()))
     });
     // A type or a function is likelier to be meant than a member of the same name.
     definitions.found.sort_by_cached_key(|defined| {

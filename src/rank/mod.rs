@@ -42,7 +42,7 @@ pub struct Intent<'a> {
     /// The words in `names`, in the singular.
     words: Vec<&'a str>,
     /// It has one name, besides keywords such as `class`.
-    is_one_name: bool,
+    pub is_one_name: bool,
     ignores_case: bool,
     /// Its globs, types and paths.
     scope_words: String,
