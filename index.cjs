@@ -5,6 +5,7 @@ exports.search = addon.search;
 exports.cursor = addon.cursor;
 exports.inspect = addon.inspect;
 exports.glob = addon.glob;
+exports.locate = addon.locate;
 exports.stats = addon.stats;
 exports.clear = addon.clear;
 exports.capabilities = addon.capabilities;

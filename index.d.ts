@@ -197,6 +197,43 @@ export interface LineRange {
   endLine: number
 }
 
+/** Ranks the places that plain words are most likely about. */
+export declare function locate(options: LocateOptions, signal?: AbortSignal | undefined | null): Promise<LocateResult>
+
+export interface LocateOptions {
+  /** A question, an issue's title or a few names, in plain words. */
+  about: string
+  cwd?: string
+  path?: string
+  paths?: Array<string>
+  glob?: string | string[]
+  exclude?: string | string[]
+  type?: string | string[]
+  hidden?: boolean
+  noIgnore?: boolean
+  /** Files to return, 1 to 50. Default: 8. */
+  limit?: number
+  /** Repair paths and globs, and suggest existing paths for a missing one. */
+  assist?: boolean
+  cache?: CacheMode
+  cacheMaxBytes?: number
+  extraRoots?: Array<string>
+  /** Where the user sets `extraRoots` in the calling program. A refusal quotes it. */
+  extraRootsHint?: string
+  timeoutMs?: number
+  graceMs?: number
+  /** The caller's own lines for the model, added to the text within its size limit. */
+  notes?: Array<string>
+}
+
+export interface LocateResult {
+  text: string
+  /** The best first. This is a ranking: other files may have the words too. */
+  files: Array<RankedPlace>
+  filesSearched: number
+  skipped: Skipped
+}
+
 export interface Match {
   /** The match's number in its search, from 1. */
   index: number
@@ -275,9 +312,24 @@ export interface Page {
   baseline?: TextSize
 }
 
+export interface PlaceLine {
+  line: number
+  /** Without its indentation. `…` marks where a long one was cut. */
+  text: string
+}
+
 export interface Progress {
   filesSearched: number
   matches: number
+}
+
+/** The best place in one file. `inspect` takes its `path` and `line`. */
+export interface RankedPlace {
+  path: string
+  line: number
+  symbol?: SymbolRange
+  /** One or two that have the words, or none if only the path has them. */
+  lines: Array<PlaceLine>
 }
 
 export interface Reinterpretation {

@@ -10,6 +10,7 @@ mod error;
 mod files;
 mod git;
 mod jobs;
+mod locate;
 mod matches;
 mod notebook;
 mod pattern;

@@ -1,11 +1,11 @@
-/** @import { CursorOptions, GlobOptions, InspectOptions, Page, SearchOptions, TextSize } from "../index.js" */
+/** @import { CursorOptions, GlobOptions, InspectOptions, LocateOptions, Page, SearchOptions, TextSize } from "../index.js" */
 /** @import { FileOptions } from "./roots/index.js" */
 /** @import { Settings } from "./settings/schema.js" */
 /** @import { Invocation } from "./tool.js" */
 
 import { projectRoots, staysInside } from "./roots/index.js";
 
-/** @typedef {Pick<typeof import("../index.js"), "search" | "cursor" | "inspect" | "glob">} Library */
+/** @typedef {Pick<typeof import("../index.js"), "search" | "cursor" | "inspect" | "locate" | "glob">} Library */
 
 /**
  * Counts the text that the model receives.
@@ -78,6 +78,18 @@ export class Engine {
   }
 
   /**
+   * @param {LocateOptions} options
+   * @param {Invocation} invocation
+   */
+  locate(options, invocation) {
+    const { noIgnore, cache, cacheMaxBytes } = this.settings;
+    return this.#library.locate(
+      { noIgnore, ...options, cache, cacheMaxBytes, ...this.#scope(options, invocation) },
+      invocation.signal,
+    );
+  }
+
+  /**
    * @param {GlobOptions} options
    * @param {Invocation} invocation
    */
@@ -89,7 +101,7 @@ export class Engine {
   }
 
   /**
-   * The options that `search`, `inspect` and `glob` share.
+   * The options that every call but `cursor` takes.
    * @param {FileOptions} named
    * @param {Invocation} invocation
    */

@@ -4,7 +4,7 @@
 /** @import { Shape } from "./shapes.js" */
 import { flag, number, numbers, oneOf, revision, targets, text, texts } from "./shapes.js";
 
-/** @typedef {"search" | "cursor" | "inspect"} LibraryCall */
+/** @typedef {"search" | "cursor" | "inspect" | "locate"} LibraryCall */
 
 /**
  * @typedef {object} FieldTraits
@@ -27,13 +27,14 @@ const oneSide = { combine: Math.max, range: { least: 0, most: 200 } };
 
 export const FIELDS = {
   pattern: field(text, ["search", "cursor"], { aliases: ["query"], neutral: "" }),
+  about: field(text, ["locate"], { aliases: ["question"] }),
   also: field(texts, ["search"], { label: (pattern) => `also:${pattern}` }),
   changed: field(revision, ["search"], { label: (since) => (since === true ? "changed" : `changed:${since}`) }),
-  path: field(text, ["search", "cursor", "inspect"], { aliases: ["file", "file_path", "dir", "directory"] }),
-  paths: field(texts, ["search", "cursor"], { label: String }),
-  glob: field(texts, ["search", "cursor"], { aliases: ["include", "globs", "-g"], label: String }),
-  exclude: field(texts, ["search", "cursor"], { label: (glob) => `!${glob}` }),
-  type: field(texts, ["search", "cursor"], { aliases: ["types", "-t"], label: (name) => `type:${name}` }),
+  path: field(text, ["search", "cursor", "inspect", "locate"], { aliases: ["file", "file_path", "dir", "directory"] }),
+  paths: field(texts, ["search", "cursor", "locate"], { label: String }),
+  glob: field(texts, ["search", "cursor", "locate"], { aliases: ["include", "globs", "-g"], label: String }),
+  exclude: field(texts, ["search", "cursor", "locate"], { label: (glob) => `!${glob}` }),
+  type: field(texts, ["search", "cursor", "locate"], { aliases: ["types", "-t"], label: (name) => `type:${name}` }),
   literal: field(flag, ["search"], { aliases: ["fixedStrings", "-F"], label: () => "literal" }),
   word: field(flag, ["search"], { aliases: ["-w"], label: () => "word" }),
   multiline: field(flag, ["search"], { aliases: ["-U"], label: () => "multiline" }),
@@ -42,8 +43,8 @@ export const FIELDS = {
     opposites: ["caseSensitive"],
     label: () => "ignoreCase",
   }),
-  hidden: field(flag, ["search"]),
-  noIgnore: field(flag, ["search"], { label: () => "noIgnore" }),
+  hidden: field(flag, ["search", "locate"]),
+  noIgnore: field(flag, ["search", "locate"], { label: () => "noIgnore" }),
   encoding: field(text, ["search", "inspect"], { inSchema: false, label: String }),
   context: field(number, ["search", "cursor"], {
     aliases: ["-C", "contextLines"],
@@ -53,7 +54,7 @@ export const FIELDS = {
   before: field(number, ["search", "cursor"], { aliases: ["-B", "beforeContext"], ...oneSide }),
   after: field(number, ["search", "cursor"], { aliases: ["-A", "afterContext"], ...oneSide }),
   order: field(oneOf(["best", "count"]), ["search"], { inSchema: false }),
-  limit: field(number, ["search", "cursor"], {
+  limit: field(number, ["search", "cursor", "locate"], {
     aliases: ["head_limit", "maxMatches", "maxResults"],
     neutral: 0,
     range: { least: 1, most: 100 },

@@ -1,5 +1,5 @@
-// One tool stands for three of the library's functions. This decides which of them a call asks for.
-/** @import { CursorOptions, InspectOptions, SearchOptions } from "../index.js" */
+// One tool stands for four of the library's functions. This decides which of them a call asks for.
+/** @import { CursorOptions, InspectOptions, LocateOptions, SearchOptions } from "../index.js" */
 /** @import { Call } from "./fields.js" */
 import { ambiguous } from "./errors.js";
 import { FIELDS, fieldsOf } from "./fields.js";
@@ -8,7 +8,8 @@ import { omit, pick } from "./objects.js";
 /**
  * The function, the fields that it takes, and the names of the rest. The last two leave the choice open, because only
  * the files can tell which reading works.
- * @typedef {{ to: "search", options: SearchOptions }
+ * @typedef {{ to: "search", options: SearchOptions, unused: string[] }
+ *   | { to: "locate", options: LocateOptions, unused: string[] }
  *   | { to: "cursor", options: CursorOptions, unused: string[] }
  *   | { to: "inspect", options: InspectOptions, unused: string[] }
  *   | { to: "listOrInspect", listing: Call, inspection: InspectOptions }
@@ -17,6 +18,7 @@ import { omit, pick } from "./objects.js";
 
 const SEARCH_FIELDS = fieldsOf("search");
 const CURSOR_FIELDS = fieldsOf("cursor");
+const LOCATE_FIELDS = fieldsOf("locate");
 const INSPECT_FIELDS = fieldsOf("inspect");
 
 /** The fields that only an inspection takes, so that any of them asks for one. */
@@ -28,15 +30,21 @@ const TARGET_FIELDS = INSPECT_FIELDS.filter((field) => FIELDS[field].calls.lengt
  */
 export function route(sent) {
   const call = withoutFiller(sent);
-  const { mode, cursor, pattern } = call;
-  if (mode === "inspect" || TARGET_FIELDS.some((field) => field in call)) return inspection(call);
+  const { mode, cursor, pattern, about } = call;
+  const hasTarget = TARGET_FIELDS.some((field) => field in call);
+  if (about && !pattern && !cursor && !hasTarget) {
+    const unused = Object.keys(omit(call, [...LOCATE_FIELDS, "mode", "pattern"]));
+    return { to: "locate", options: { ...pick(call, LOCATE_FIELDS), about }, unused };
+  }
+  if (mode === "inspect" || hasTarget) return inspection(call);
   if (cursor !== undefined) {
     const options = { ...pick(call, CURSOR_FIELDS), cursor, mode, pattern: pattern || undefined };
     return { to: "cursor", options, unused: Object.keys(omit(call, CURSOR_FIELDS)) };
   }
   if (pattern === undefined && call.path !== undefined && !call.glob && !call.changed)
     return { to: "pathAlone", path: call.path };
-  return { to: "search", options: { ...pick(call, SEARCH_FIELDS), pattern: pattern ?? "", mode } };
+  const options = { ...pick(call, SEARCH_FIELDS), pattern: pattern ?? "", mode };
+  return { to: "search", options, unused: about ? ["about"] : [] };
 }
 
 /**
@@ -48,7 +56,7 @@ export function route(sent) {
 function withoutFiller(call) {
   const targets = TARGET_FIELDS.filter((field) => field in call);
   const zeros = targets.filter((field) => call[field] === 0);
-  return !call.pattern && targets.length === 1 ? call : omit(call, zeros);
+  return !call.pattern && !call.about && targets.length === 1 ? call : omit(call, zeros);
 }
 
 /**

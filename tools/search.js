@@ -22,7 +22,7 @@ const outputSchema = objectOf(
     mode: enumOf(["summary", "matches"]),
     totalMatches: number,
     totalFiles: number,
-    files: arrayOf(objectOf({ path: string, count: number })),
+    files: arrayOf(objectOf({ path: string }, { count: number, line: number, symbol })),
     matches: arrayOf(objectOf({ index: number, path: string, line: number, text: string })),
     cursor: string,
     hasMore: boolean,
@@ -34,6 +34,7 @@ const outputSchema = objectOf(
 /** @param {string} casing */
 const describe = (casing) =>
   `Search file contents by regex (${casing}), best first: each match names its function, and likely bodies are included. ` +
+  "If you don't know the name, send about (plain words) instead of pattern for ranked places. " +
   "Ignored files are left out unless noIgnore. " +
   "also: more patterns the file must match. changed: HEAD or main keeps to files changed since; alone, lists changed symbols. " +
   "Broad results give exact totals and a cursor: send it alone for more, with path or glob for those files, " +
@@ -76,8 +77,15 @@ async function dispatch(searcher, call, invocation) {
   const { engine, defaults } = searcher;
   const routed = route(call);
   switch (routed.to) {
-    case "search":
-      return search(engine, { ...routed.options, ...defaults }, invocation);
+    case "search": {
+      const notes = ignoredNote(routed.unused, " beside a pattern");
+      return search(engine, { ...routed.options, ...defaults }, withNotes(invocation, notes));
+    }
+    case "locate": {
+      const notes = ignoredNote(routed.unused, " beside about");
+      const result = await engine.locate(routed.options, withNotes(invocation, notes));
+      return { text: result.text, structured: { ...result, complete: false }, source: { kind: "locate", result } };
+    }
     case "cursor": {
       const notes = ignoredNote(routed.unused, " (a cursor keeps the options of its search)");
       return pageReply(await engine.cursor(routed.options, withNotes(invocation, notes)));

@@ -1,5 +1,5 @@
 // What all the tools share: their form, forgiving arguments, and errors that keep their code.
-/** @import { GlobResult, InspectResult, Page, Progress } from "../index.js" */
+/** @import { GlobResult, InspectResult, LocateResult, Page, Progress } from "../index.js" */
 /** @import { ArgumentRules } from "./arguments.js" */
 /** @import { ContextUsage } from "./budget.js" */
 /** @import { Call } from "./fields.js" */
@@ -37,6 +37,7 @@ import { withinRanges } from "./ranges.js";
 /**
  * @typedef {{ kind: "page", result: Page }
  *   | { kind: "inspect", result: InspectResult }
+ *   | { kind: "locate", result: LocateResult }
  *   | { kind: "glob", result: GlobResult }} LibraryResult
  */
 

@@ -116,6 +116,7 @@ export const AWKWARD_TURNS = {
   error: signalGrep({ pattern: "x", path: "src/\x1b[2Jusr.ts" }),
   inspect: signalGrep({ targets: ["src/user.ts:3", "data/needles-a.txt:2", "gone.ts:1"] }),
   outline: signalGrep({ mode: "inspect", path: "src/user.ts" }),
+  about: signalGrep({ about: "saveUser marker" }),
   glob: { tool: "glob", args: { pattern: "*" } },
 };
 

@@ -53,6 +53,32 @@ test("each form of inspection gives the enclosing symbol", async () => {
   assert.match(inspected[2].text, /Fetches one user/);
 });
 
+test("about ranks places for plain words, which inspect then takes, and gives way to a pattern", async () => {
+  const [ranked, filled, both, denied] = await signalGrep(
+    { about: "where do we fetch one user?", glob: "*.ts", context: 2 },
+    { about: "saving users", pattern: "", line: 0, limit: 1, mode: "auto" },
+    { about: "saving users", pattern: "needle" },
+    { about: "users", path: tree({ "a.txt": "users" }) },
+  );
+  assert.match(ranked.text, /^Best .* ranked.*\nsrc\/user\.ts function loadUser .*Ignored beside about: context\.$/s);
+  const [{ path, line }] = ranked.structuredContent.files;
+  const [inspected] = await signalGrep({ path, line });
+  assert.equal(inspected.structuredContent.inspections[0].symbol.name, "loadUser");
+  assert.deepEqual(
+    filled.structuredContent.files.map(({ symbol }) => symbol.name),
+    ["saveUser"],
+  );
+  assert.equal(both.structuredContent.totalMatches, 33);
+  assert.match(both.text, /Ignored beside a pattern: about/);
+  assert.equal(denied.details.code, "SEARCH_PATH_DENIED");
+});
+
+test("a miss offers a similar name, and counts no match", async () => {
+  const [miss] = await signalGrep({ pattern: "save_user" });
+  assert.equal(miss.structuredContent.totalMatches, 0);
+  assert.match(miss.text, /Not matches, but a similar name is here:\nsrc\/user\.ts:7: .*saveUser/);
+});
+
 test("it is smart-case, searches dot files, skips ignored ones and repairs a pattern", async () => {
   const [lower, upper, hidden, ignored, repaired] = await signalGrep(
     { pattern: "loaduser", path: "src/legacy.js" },

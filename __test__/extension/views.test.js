@@ -56,6 +56,7 @@ test("each kind of result is drawn from its details, not from its text", () => {
     inspect:
       /✓ function loadUser {2}src\/user\.ts:\d-5\n✓ .*needles-a\.txt:2\n {2}No parser for this language\n✗ gone\.ts:1/,
     outline: /✓ src\/user\.ts\n +\d-5 function loadUser\n +7-9 function saveUser/,
+    about: /^Best \d of \d+ files, ranked\n1 function saveUser {2}src\/user\.ts:7-9\n/,
     glob: /^\d+ files · 12 listed\n(.+\n){8}4 more/,
   })) {
     assert.match(plain({ ...resultOf[name], content: [] }), expected);

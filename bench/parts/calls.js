@@ -31,12 +31,14 @@ async function abortDelay(start) {
 
 export async function timeCalls(cache, { cwd, classes, extension, longFile, rare, familiar }) {
   const { ms: load, result: library } = await timed(() => import("../../index.js"));
-  const { cursor, inspect, glob, search, clear } = library;
+  const { cursor, inspect, locate, glob, search, clear } = library;
   const { run } = await contenders[cache](cwd);
   const assisted = (pattern, more) => run({ pattern, assist: true, ...more });
   const [written, repaired] = [rare.join("|"), rare.join("\\|")];
   assert.equal((await assisted(repaired)).totalMatches, (await run({ pattern: written })).totalMatches);
   const absent = classes.Absent[0].pattern;
+  const mistyped = familiar[0].replace(/(.)(.)$/, "$1$1$2");
+  const about = familiar.slice(0, 3).join(" ").replaceAll("_", " ");
   const target = { cwd, path: longFile.path, line: longFile.lines >> 1 };
   const ms = {
     "`a\\|b`": await medianTime(() => assisted(written)),
@@ -46,6 +48,9 @@ export async function timeCalls(cache, { cwd, classes, extension, longFile, rare
     "The same, explained outside a glob": await medianTime(() => assisted(absent, { glob: `*${extension}` })),
     "A name": await medianTime(() => run({ pattern: familiar[0] })),
     "The same, with definitions": await medianTime(() => assisted(familiar[0])),
+    "A mistyped name, with the real one offered": await medianTime(() => assisted(mistyped)),
+    "`locate`, three names as words": await medianTime(() => locate({ cwd, cache, about })),
+    "The same with the cache off": await medianTime(() => locate({ cwd, cache: "off", about })),
     "`glob` of every source file": await medianTime(() => glob({ cwd, cache, pattern: `*${extension}` })),
   };
   const { cursor: kept } = await run({ pattern: "return", mode: "summary" });

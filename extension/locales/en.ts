@@ -76,8 +76,10 @@ export const en = {
 
   view: {
     inspect: "inspect",
+    about: "about",
     more: "continued",
     matches: (matches: number, files: number) => `${count(matches, "match", "matches")} in ${count(files, "file")}`,
+    ranked: (listed: number, searched: number) => `Best ${listed} of ${count(searched, "file")}, ranked`,
     noMatches: (searched: number) => `No matches in ${count(searched, "file")}`,
     files: (files: number) => (files === 0 ? "No files" : count(files, "file")),
     changedFiles: (files: number) => `${count(files, "file")} changed`,

@@ -74,8 +74,10 @@ export const zhCN: Messages = {
 
   view: {
     inspect: "查看",
+    about: "关于",
     more: "继续",
     matches: (matches, files) => `${count(matches)} 处匹配，${count(files)} 个文件`,
+    ranked: (listed, searched) => `${count(searched)} 个文件中最相关的 ${listed} 个`,
     noMatches: (searched) => `无匹配，已搜索 ${count(searched)} 个文件`,
     files: (files) => (files === 0 ? "未找到文件" : `${count(files)} 个文件`),
     changedFiles: (files) => `${count(files)} 个文件有改动`,

@@ -17,13 +17,14 @@ export function callRow(tool: string, sent: unknown, words: Messages["view"]): R
 }
 
 function subjectOf(call: Call, words: Messages["view"]): string {
-  const { pattern, cursor, mode, line, matchIndex, matchIndices, targets, symbol } = call;
+  const { pattern, about, cursor, mode, line, matchIndex, matchIndices, targets, symbol } = call;
   const numbers = matchIndices ?? (matchIndex ? [matchIndex] : []);
   const inspected = [
     ...numbers.map((number) => `#${number}`),
     ...(targets ?? []).map(placeOf),
     ...(symbol ?? (mode === "inspect" && pattern && !cursor ? [pattern] : [])),
   ];
+  if (about && !pattern && !cursor && !line && inspected.length === 0) return `${words.about} ${about}`;
   if (mode === "inspect" || line || inspected.length > 0) return [words.inspect, ...inspected].join(" ");
   return cursor ? words.more : (pattern ?? "");
 }

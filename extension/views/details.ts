@@ -1,12 +1,12 @@
 // What a result keeps for the terminal. Pi stores it with the conversation, so it holds only what is drawn.
-import type { GlobResult, Inspection, InspectResult, Page, Progress } from "../../index.js";
+import type { GlobResult, Inspection, InspectResult, LocateResult, Page, Progress } from "../../index.js";
 import { pick } from "../../tools/objects.js";
 import type { LibraryResult } from "../../tools/tool.js";
 
 /** Rows of a list in the collapsed view. */
 const ROWS = 8;
 
-export type View = PageView | InspectView | GlobView | ({ kind: "progress" } & Progress);
+export type View = PageView | InspectView | LocateView | GlobView | ({ kind: "progress" } & Progress);
 
 export interface Details {
   view: View;
@@ -15,10 +15,12 @@ export interface Details {
 
 export type PageView = ReturnType<typeof pageView>;
 export type InspectView = ReturnType<typeof inspectView>;
+export type LocateView = ReturnType<typeof locateView>;
 export type GlobView = ReturnType<typeof globView>;
 
 export function viewOf({ kind, result }: LibraryResult): View {
   if (kind === "page") return pageView(result);
+  if (kind === "locate") return locateView(result);
   return kind === "inspect" ? inspectView(result) : globView(result);
 }
 
@@ -59,6 +61,13 @@ const entryOf = ({ status, structure, path, line, symbol, range, outline }: Insp
   endLine: structure === "linesAsked" ? range?.endLine : undefined,
   omitted: range ? range.omittedBefore + range.omittedAfter : 0,
   outline: outline && { first: outline.slice(0, ROWS), total: outline.length },
+});
+
+const locateView = ({ files, filesSearched }: LocateResult) => ({
+  kind: "locate" as const,
+  filesSearched,
+  listed: files.length,
+  places: files.slice(0, ROWS).map((place) => pick(place, ["path", "line", "symbol"])),
 });
 
 const globView = ({ paths, totalFiles }: GlobResult) => ({

@@ -5,7 +5,7 @@ import { callRow } from "./call.ts";
 import type { GlobView, View } from "./details.ts";
 import { pageBody } from "./page.ts";
 import { type Body, paint, pathSpans, type Row, span, strong, wrapped } from "./row.ts";
-import { inspectBody } from "./symbols.ts";
+import { inspectBody, locateBody } from "./symbols.ts";
 
 /** Rows of a collapsed result that has only text to show. */
 const TEXT_ROWS = 10;
@@ -47,6 +47,7 @@ export function renderersFor(tool: string, { view: words }: Messages): ToolRende
 function bodyOf(view: View, width: number, words: Messages["view"]): Body | undefined {
   if (view.kind === "page") return pageBody(view, width, words);
   if (view.kind === "inspect") return inspectBody(view, width, words);
+  if (view.kind === "locate") return locateBody(view, width, words);
   return view.kind === "glob" ? globBody(view, width, words) : undefined;
 }
 

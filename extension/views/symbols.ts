@@ -1,6 +1,6 @@
 import type { SymbolRange } from "../../index.js";
 import type { Messages } from "../locales/index.ts";
-import type { InspectView } from "./details.ts";
+import type { InspectView, LocateView } from "./details.ts";
 import { type Body, pathSpans, type Row, type Span, span, strong, widthOf, wrapped } from "./row.ts";
 
 type Entry = InspectView["entries"][number];
@@ -13,6 +13,21 @@ export function inspectBody({ entries }: InspectView, width: number, words: Mess
     rows: entries.flatMap((entry) => entryRows(entry, width, words)),
     more: outline ? outline.total - outline.first.length : 0,
   };
+}
+
+export function locateBody(
+  { places, listed, filesSearched }: LocateView,
+  width: number,
+  words: Messages["view"],
+): Body {
+  if (listed === 0) return { rows: [[span("muted", words.noMatches(filesSearched))]], more: 0 };
+  const rows = places.flatMap(({ path, line, symbol }, place) => {
+    const rank = span("dim", String(place + 1));
+    return symbol
+      ? symbolRows(rank, symbol, path, width)
+      : [[rank, span("dim", " "), ...placeSpans(path, `:${line}`, width - 2)]];
+  });
+  return { rows: [[strong("text", words.ranked(listed, filesSearched))], ...rows], more: listed - places.length };
 }
 
 function entryRows(entry: Entry, width: number, words: Messages["view"]): Row[] {

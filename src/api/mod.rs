@@ -4,9 +4,11 @@
 //! and the doc comments here are what users read in it.
 
 mod changes;
+mod locate;
 mod options;
 mod results;
 
 pub use changes::*;
+pub use locate::*;
 pub use options::*;
 pub use results::*;

@@ -60,6 +60,17 @@ pub fn glob<'env>(
     call.start(calls::glob)
 }
 
+/// Ranks the places that plain words are most likely about.
+#[napi(catch_unwind, ts_return_type = "Promise<LocateResult>")]
+pub fn locate<'env>(
+    env: &'env Env,
+    #[napi(ts_arg_type = "LocateOptions")] options: Unknown<'env>,
+    #[napi(ts_arg_type = "AbortSignal | undefined | null")] signal: Option<Unknown<'env>>,
+) -> Result<Unknown<'env>> {
+    let call = Call::new(env, options, signal).in_process_directory();
+    call.start(calls::locate)
+}
+
 /// Reports what this build and this machine can do.
 #[napi(catch_unwind, ts_return_type = "Promise<Capabilities>")]
 pub fn capabilities(env: &Env) -> Result<Unknown<'_>> {

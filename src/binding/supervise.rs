@@ -8,7 +8,9 @@ use serde::de::IgnoredAny;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep, timeout};
 
-use crate::api::{CursorOptions, GlobOptions, InspectOptions, Progress, SearchOptions};
+use crate::api::{
+    CursorOptions, GlobOptions, InspectOptions, LocateOptions, Progress, SearchOptions,
+};
 use crate::control::Control;
 use crate::error::{Code, Error, Result};
 use crate::request::numbers::whole_or;
@@ -52,7 +54,7 @@ macro_rules! timed {
     )*};
 }
 
-timed!(SearchOptions, InspectOptions, GlobOptions);
+timed!(SearchOptions, InspectOptions, GlobOptions, LocateOptions);
 impl Timed for CursorOptions {}
 impl Timed for IgnoredAny {}
 

@@ -137,9 +137,35 @@ impl CachedFile<'_> {
         filters: impl Iterator<Item = &'f BlockFilter> + Clone,
         stamp: impl FnOnce() -> io::Result<Stamp>,
     ) -> Lookup {
+        self.lookup_with(|record| record.lookup(filters), stamp)
+    }
+
+    /// For a caller that reads a file whole or not at all. `is_wanted` is asked about the blocks of a file
+    /// that is wholly indexed. The answer is never [`Lookup::Part`].
+    pub fn lookup_whole(
+        &self,
+        is_wanted: impl FnOnce(&[Block]) -> bool,
+        stamp: impl FnOnce() -> io::Result<Stamp>,
+    ) -> Lookup {
+        let decide = |record: &FileRecord| match &record.content {
+            Content::Binary => Lookup::Binary,
+            Content::Text {
+                blocks, is_whole, ..
+            } if *is_whole && !is_wanted(blocks) => Lookup::RuledOut,
+            Content::Text { .. } => Lookup::Whole,
+        };
+        self.lookup_with(decide, stamp)
+    }
+
+    #[inline]
+    fn lookup_with(
+        &self,
+        decide: impl FnOnce(&FileRecord) -> Lookup,
+        stamp: impl FnOnce() -> io::Result<Stamp>,
+    ) -> Lookup {
         let mut state = self.slot.0.lock();
         if let Some(record) = &mut state.record {
-            let lookup = record.lookup(filters);
+            let lookup = decide(record);
             // The reader checks the stamp afterwards, which is all that a wholly indexed file needs.
             let is_checked_later = matches!(
                 lookup,

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use regex_syntax::hir::Hir;
+
 use super::signature::{Plan, Signature, SignatureStore};
 use crate::pattern::Pattern;
 
@@ -18,13 +20,27 @@ pub struct BlockFilter {
 impl BlockFilter {
     pub fn new(pattern: &Pattern, store: &SignatureStore) -> Self {
         let plan = Plan::new(&pattern.required);
+        let plan = if pattern.spells_non_ascii() {
+            plan.or_not_utf8()
+        } else {
+            plan
+        };
+        Self::with_plan(plan, pattern.spans_lines, store)
+    }
+
+    /// For text that has any of these strings, in any ASCII case.
+    pub fn for_strings<'s>(
+        strings: impl Iterator<Item = &'s [u8]>,
+        store: &SignatureStore,
+    ) -> Self {
+        let any = Hir::alternation(strings.map(Hir::literal).collect());
+        Self::with_plan(Plan::new(&[any]), false, store)
+    }
+
+    fn with_plan(plan: Plan, spans_lines: bool, store: &SignatureStore) -> Self {
         Self {
-            plan: if pattern.spells_non_ascii() {
-                plan.or_not_utf8()
-            } else {
-                plan
-            },
-            spans_lines: pattern.spans_lines,
+            plan,
+            spans_lines,
             is_condition: false,
             verdicts: (0..store.slab_count()).map(|_| OnceLock::new()).collect(),
         }

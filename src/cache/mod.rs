@@ -51,7 +51,7 @@ use memory::MemoryBudget;
 use node::DirNode;
 use rules::RuleRecords;
 pub use rules::{root_waivers, tracked_paths};
-pub use signature::{Blocks, Signature, SignatureStore};
+pub use signature::{Block, Blocks, Signature, SignatureStore};
 use watch::Watcher;
 
 /// A full cache drops the directories that this many calls in a row have not visited. Until then it

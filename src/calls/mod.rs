@@ -1,4 +1,4 @@
-//! The four calls, from options to result. Each blocks until it is done or its `Control` fails.
+//! The calls, from options to result. Each blocks until it is done or its `Control` fails.
 
 mod also;
 mod changes;
@@ -8,6 +8,7 @@ mod directory;
 mod files;
 mod glob;
 mod inspect;
+mod locate;
 mod search;
 #[cfg(all(test, unix))]
 mod tests;
@@ -15,4 +16,5 @@ mod tests;
 pub use cursor::cursor;
 pub use glob::glob;
 pub use inspect::inspect;
+pub use locate::locate;
 pub use search::search;

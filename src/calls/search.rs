@@ -3,6 +3,7 @@ use std::time::Instant;
 use super::also::SinglePasses;
 use super::changes::{list_changes, mark_changes, narrow};
 use super::files::{CheckedScope, checked_scope, visit_scope};
+use super::locate::closest_places;
 use crate::api::{Order, Page, SearchOptions};
 use crate::assist::{self, Annotator, Conditions, GlobRepairer, Interpretation, Interpretations};
 use crate::cache::Session;
@@ -53,6 +54,7 @@ pub fn search(options: SearchOptions, control: &Control) -> Result<Page> {
         mark_changes(&mut matches, changes, scope, &mut extras);
     }
 
+    let search_time = began.elapsed();
     let explains = request.assist && !request.view.raw;
     let intent = Intent::new(&chosen.source, chosen.pattern.ignores_case, spec);
     // A miss in some files only says nothing of where a name is defined.
@@ -70,6 +72,18 @@ pub fn search(options: SearchOptions, control: &Control) -> Result<Page> {
             control,
         };
         annotator.add_to(&mut extras, &matches, ranking, &intent, &parsed);
+    }
+    // A definition, or where the pattern is in another case, is a better lead than a guess.
+    let has_lead = !extras.definitions.found.is_empty()
+        || (request.insists_on_case && !extras.remarks.is_empty());
+    if explains && matches.total == 0 && !is_narrow_miss && !has_lead {
+        extras.remarks.extend(closest_places(
+            &request,
+            scope,
+            search_time,
+            session,
+            control,
+        ));
     }
     let ranking = best_first
         .filter(|_| request.order == Order::Best)

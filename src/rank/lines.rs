@@ -104,7 +104,9 @@ impl LineRole {
         let is_bound = after.starts_with(b"= ")
             || (is_margin && after.starts_with(b": ") && after.contains_str(" = "));
         match () {
-            () if !has_only_types => Self::Use,
+            () if !has_only_types || code.starts_with(b"impl<") || code.starts_with(b"impl ") => {
+                Self::Use
+            }
             () if has_parameters
                 && after.ends_with(b"{")
                 && !after.contains_str("=>")
@@ -187,6 +189,7 @@ mod tests {
                     "\tif Name(x) {",
                     "func f(a Name) {",
                     "void Name(int);",
+                    "impl<S> Name<S> for T {",
                 ],
             ),
             (

@@ -20,6 +20,29 @@ pub fn names(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// The identifier that holds byte `at`, or as much of it as is within 200 bytes.
+pub fn name_around(text: &[u8], at: usize) -> Range<usize> {
+    const REACH: usize = 200;
+    let is_in_name = |byte: &&u8| is_name_byte(**byte);
+    let before = text[..at]
+        .iter()
+        .rev()
+        .take(REACH)
+        .take_while(is_in_name)
+        .count();
+    at - before..at + text[at..].iter().take(REACH).take_while(is_in_name).count()
+}
+
+/// Whether the letter at `at` is the first of a word, as in `get_name`, `getName` and `HTTPName`.
+pub fn starts_word(text: &[u8], at: usize) -> bool {
+    at == 0 || !text[at - 1].is_ascii_alphabetic() || is_hump(text, at)
+}
+
+fn is_hump(text: &[u8], at: usize) -> bool {
+    let ends_acronym = || text.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+    text[at].is_ascii_uppercase() && (!text[at - 1].is_ascii_uppercase() || ends_acronym())
+}
+
 /// The identifiers that a regex spells out. The letter of an escape such as `\b` is not part of one.
 pub fn names_in_pattern(pattern: &str) -> impl Iterator<Item = &str> {
     let without_escape = |name: Range<usize>| {
@@ -42,13 +65,8 @@ pub fn split(text: &str) -> impl Iterator<Item = &str> {
         .flat_map(|mut rest| {
             std::iter::from_fn(move || {
                 let bytes = rest.as_bytes();
-                let starts_word = |&at: &usize| {
-                    let ends_acronym = || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
-                    bytes[at].is_ascii_uppercase()
-                        && (!bytes[at - 1].is_ascii_uppercase() || ends_acronym())
-                };
-                let (word, later) =
-                    rest.split_at((1..bytes.len()).find(starts_word).unwrap_or(bytes.len()));
+                let next_word = (1..bytes.len()).find(|&at| is_hump(bytes, at));
+                let (word, later) = rest.split_at(next_word.unwrap_or(bytes.len()));
                 rest = later;
                 (!word.is_empty()).then_some(word)
             })

@@ -9,6 +9,7 @@ mod first_page;
 mod inspection;
 mod listing;
 mod page;
+mod places;
 mod roll_up;
 mod rows;
 mod summary;
@@ -22,6 +23,7 @@ pub use files::{GlobMatches, ListedFile, glob_reply};
 pub use first_page::first_page;
 pub use inspection::{InspectExtras, inspect_reply};
 pub use page::{Extras, match_page, summary_page};
+pub use places::{locate_reply, suggestions};
 
 use crate::error::describe;
 use crate::spill;

@@ -4,6 +4,7 @@
 mod cursor;
 mod glob;
 mod inspect;
+mod locate;
 pub mod numbers;
 mod search;
 mod view;
@@ -13,13 +14,14 @@ use std::path::PathBuf;
 pub use cursor::CursorRequest;
 pub use glob::GlobRequest;
 pub use inspect::{Focus, InspectRequest, MAX_TARGETS, Targets};
+pub use locate::LocateRequest;
 pub use search::SearchRequest;
 pub use view::{Context, View};
 
 use crate::api::CacheMode;
 use crate::cache::CachePolicy;
 use crate::error::{Code, Result};
-use crate::scope::AllowedRoots;
+use crate::scope::{AllowedRoots, Ignored, Visibility};
 use crate::spill;
 use crate::text::Charset;
 
@@ -57,6 +59,17 @@ fn charset(encoding: Option<String>) -> Result<Charset> {
     Charset::named(&label).ok_or_else(|| {
         Code::InvalidRequest.because(format!("encoding {label:.40?} is unknown. Use one such as windows-1252, gbk, shift_jis or utf-16le."))
     })
+}
+
+fn visibility(hidden: Option<bool>, no_ignore: Option<bool>) -> Visibility {
+    Visibility {
+        skips_hidden: hidden == Some(false),
+        ignored: if is_set(no_ignore) {
+            Ignored::Disregard
+        } else {
+            Ignored::Skip
+        },
+    }
 }
 
 fn listed_paths(path: Option<String>, paths: Option<Vec<String>>) -> Vec<String> {

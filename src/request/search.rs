@@ -1,13 +1,13 @@
 use super::numbers::{whole, whole_or};
 use super::view::{View, ViewChange};
-use super::{allowed_roots, cache_policy, charset, is_set, listed_paths};
+use super::{allowed_roots, cache_policy, charset, is_set, listed_paths, visibility};
 use crate::api::{Mode, OptionHints, Order, SearchOptions, StringOrFlag, Strings};
 use crate::cache::CachePolicy;
 use crate::error::{Code, Result};
 use crate::git;
 use crate::matches::{MAX_KEPT_LINES, Retention};
 use crate::pattern::{Case, Flags};
-use crate::scope::{AllowedRoots, Ignored, ScopeSpec, Visibility};
+use crate::scope::{AllowedRoots, ScopeSpec};
 use crate::text::Charset;
 
 const MAX_ALSO: usize = 16;
@@ -77,14 +77,7 @@ impl SearchRequest {
                 excludes: Strings::list(options.exclude),
                 types: Strings::list(options.file_type),
                 globs_ignore_case: false,
-                visibility: Visibility {
-                    skips_hidden: options.hidden == Some(false),
-                    ignored: if is_set(options.no_ignore) {
-                        Ignored::Disregard
-                    } else {
-                        Ignored::Skip
-                    },
-                },
+                visibility: visibility(options.hidden, options.no_ignore),
             },
             charset,
             assist: is_set(options.assist),

@@ -22,7 +22,7 @@ impl Scan<'_> {
         let file = entry.open()?;
         // A stamp costs a system call, so most files never have one taken.
         let mut stamp = None;
-        let is_notebook = self.is_notebook(entry);
+        let is_notebook = is_notebook(entry, self.charset);
 
         let mut reader = Reader::new(&file, self.control);
         let is_whole = reader.read_head(entry.disk.is_some_and(|disk| disk.is_local))?;
@@ -64,13 +64,6 @@ impl Scan<'_> {
             );
         }
         Ok(Outcome::Read)
-    }
-
-    fn is_notebook(&self, entry: &FileEntry) -> bool {
-        match entry.name {
-            Some(name) => notebook::applies(name, self.charset),
-            None => notebook::applies(entry.real().as_os_str(), self.charset),
-        }
     }
 
     /// Only the cells' source has matches. That there would be others is noted.
@@ -169,6 +162,13 @@ pub(super) fn is_binary(
     let head = charset.decode(&head[..head.len().min(2 * text::SNIFFED_BYTES)]);
     let is_source = || name().is_some_and(|name| is_known_type(&name));
     text::is_binary(&head) && !(text::is_nearly_text(&head) && is_source())
+}
+
+pub(super) fn is_notebook(entry: &FileEntry, charset: Charset) -> bool {
+    match entry.name {
+        Some(name) => notebook::applies(name, charset),
+        None => notebook::applies(entry.real().as_os_str(), charset),
+    }
 }
 
 fn stamp_once(stamp: &mut Option<Stamp>, file: &File) -> io::Result<Stamp> {

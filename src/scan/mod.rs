@@ -11,6 +11,7 @@ mod index;
 mod reader;
 mod sink;
 mod spans;
+mod whole;
 
 use std::io;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -26,6 +27,7 @@ pub use background::{RunningCall, set_index_delay, wait_until_indexed};
 use collector::Collector;
 #[cfg(test)]
 pub use index::index;
+pub use whole::read_if_wanted;
 
 /// How long, over all workers, a backtracking pattern other than the first may run before it is dropped.
 const FALLBACK_TIME: Duration = Duration::from_millis(500);
