@@ -5,6 +5,15 @@
 const MAX_CONTEXT = 200;
 
 /** @satisfies {Record<string, Flag>} */
+export const FILE_FLAGS = {
+  glob: { short: "g", value: "GLOB", help: "Only these files or, with !GLOB, not these (repeatable)" },
+  type: { short: "t", value: "TYPE", help: "Only this type of file, such as ts or py (repeatable)" },
+  unrestricted: { short: "u", help: "Search ignored files too; with -uu, hidden ones too" },
+  "no-ignore": {},
+  hidden: { short: ".", help: "Search hidden files too" },
+};
+
+/** @satisfies {Record<string, Flag>} */
 export const SEARCH_FLAGS = {
   regexp: { short: "e", value: "PATTERN", help: "A pattern, even -x or a subcommand's name (repeatable)" },
   also: { value: "PATTERN", help: "Only files that match this too (repeatable)" },
@@ -15,12 +24,8 @@ export const SEARCH_FLAGS = {
   "ignore-case": { short: "i", help: "Ignore case" },
   "case-sensitive": { short: "s", help: "Match case (the default)" },
   "smart-case": { short: "S", help: "Ignore case unless the pattern has a capital" },
-  glob: { short: "g", value: "GLOB", help: "Only these files or, with !GLOB, not these (repeatable)" },
-  type: { short: "t", value: "TYPE", help: "Only this type of file, such as ts or py (repeatable)" },
+  ...FILE_FLAGS,
   changed: { value: "REVISION", fallback: "HEAD", help: "Only what changed since it; with no pattern, list that" },
-  unrestricted: { short: "u", help: "Search ignored files too; with -uu, hidden ones too" },
-  "no-ignore": {},
-  hidden: { short: ".", help: "Search hidden files too" },
   encoding: { short: "E", value: "NAME", help: "Read files as gbk, shift_jis, windows-1252 and so on" },
   "after-context": { short: "A", value: "N", help: "Lines after each match" },
   "before-context": { short: "B", value: "N", help: "Lines before each match" },
@@ -53,9 +58,6 @@ export function operandsOf(line) {
  * @returns {SearchOptions}
  */
 export function searchOptions(line) {
-  const unrestricted = line.all("unrestricted").length;
-  if (unrestricted > 2) throw new Error("A binary file is searched only if it is named. Use -uu for all the others.");
-  const globs = line.all("glob");
   const casing = line.lastOf("ignore-case", "case-sensitive", "smart-case");
   const context = line.number("context", 0, MAX_CONTEXT);
   return {
@@ -65,14 +67,27 @@ export function searchOptions(line) {
     multiline: line.has("multiline"),
     ignoreCase: casing && casing !== "smart-case" ? casing === "ignore-case" : undefined,
     smartCase: casing === "smart-case",
+    ...fileOptions(line),
+    encoding: line.value("encoding"),
+    before: line.number("before-context", 0, MAX_CONTEXT) ?? context,
+    after: line.number("after-context", 0, MAX_CONTEXT) ?? context,
+  };
+}
+
+/**
+ * Which files are read.
+ * @param {Pick<CommandLine<keyof typeof FILE_FLAGS>, "all" | "has">} line
+ */
+export function fileOptions(line) {
+  const unrestricted = line.all("unrestricted").length;
+  if (unrestricted > 2) throw new Error("A binary file is searched only if it is named. Use -uu for all the others.");
+  const globs = line.all("glob");
+  return {
     glob: globs.filter((glob) => !glob.startsWith("!")),
     exclude: globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)),
     type: line.all("type"),
     noIgnore: unrestricted > 0 || line.has("no-ignore"),
     hidden: unrestricted > 1 || line.has("hidden"),
-    encoding: line.value("encoding"),
-    before: line.number("before-context", 0, MAX_CONTEXT) ?? context,
-    after: line.number("after-context", 0, MAX_CONTEXT) ?? context,
   };
 }
 

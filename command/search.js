@@ -15,6 +15,7 @@ const MAX_LIMIT = 50_000;
 
 const usage = `Usage: signal-grep [FLAGS] PATTERN [PATH…]
        signal-grep inspect PLACE|NAME…   read a function, an outline or a directory
+       signal-grep locate WORDS…         find code when you do not know its name
        signal-grep glob GLOB [PATH]      find files by name
        signal-grep mcp                   serve the search to an agent
 

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { commandFor } from "./flags.js";
 import { engineFor, invocation, library, unconfined, version } from "./library.js";
 import { complain, Painter, print } from "./output.js";
-import { SEARCH_FLAGS } from "./search-flags.js";
+import { FILE_FLAGS, fileOptions, SEARCH_FLAGS } from "./search-flags.js";
 import { FAILED, FOUND, NOT_FOUND } from "./status.js";
 
 const MAX_FILES = 10_000_000;
@@ -57,6 +57,32 @@ function statusOf(results) {
 }
 
 /** @type {Command} */
+const locate = {
+  usage: `Usage: signal-grep locate [FLAGS] WORDS…
+
+Ranks the places that plain words are most likely about. These are guesses, not exact matches.
+
+Examples:
+  signal-grep locate where retries are throttled
+  signal-grep locate -t ts --in src --limit 3 'How is the session stored?'`,
+  flags: {
+    in: { value: "PATH", help: "Where to look (repeatable)" },
+    ...FILE_FLAGS,
+    limit: { value: "N", help: "Show the best N files" },
+    color,
+  },
+  async run(line) {
+    if (line.operands.length === 0) throw misuse("locate", "needs a few words");
+    const painter = new Painter(line.value("color"));
+    const paths = line.all("in");
+    const options = { about: line.operands.join(" "), paths, limit: line.number("limit", 1, 50), ...fileOptions(line) };
+    const result = await engineFor(paths).locate(options, invocation());
+    await print(painter.reply(result.text, result));
+    return result.files.length > 0 ? FOUND : NOT_FOUND;
+  },
+};
+
+/** @type {Command} */
 const glob = {
   usage: `Usage: signal-grep glob [FLAGS] GLOB [PATH]
 
@@ -104,7 +130,7 @@ Examples:
 };
 
 /** @type {Map<string, Command>} */
-export const SUBCOMMANDS = new Map(Object.entries({ inspect, glob, mcp }));
+export const SUBCOMMANDS = new Map(Object.entries({ inspect, locate, glob, mcp }));
 
 /**
  * @param {string} name

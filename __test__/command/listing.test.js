@@ -87,3 +87,11 @@ test("--also and --changed narrow the files", () => {
   assert.equal(JSON.parse(run(cwd, ["--json", "--changed"]).stdout).status, "modified");
   assert.equal(JSON.parse(run(cwd, ["--json", "again", "--changed"]).stdout).changed, true);
 });
+
+test("a listing that is too large fails, rather than come out short", () => {
+  const cwd = tree({ "a.txt": `hit${" ".repeat(2 ** 20)}\n`.repeat(130) });
+  const { status, stdout, stderr } = run(cwd, ["--json", "hit"]);
+  assert.deepEqual([status, stdout], [2, ""]);
+  assert.match(stderr, /130 lines match, which is too much/);
+  assert.equal(run(cwd, ["-c", "hit"]).stdout, "a.txt:130\n");
+});

@@ -63,6 +63,11 @@ test("inspect takes places, names, files and directories", () => {
   assert.equal(run(cwd, ["glob", "*.none"]).status, 1);
 });
 
+test("locate ranks places for plain words", () => {
+  assert.match(run(tree(), ["locate", "saving", "the", "store", "--in", cwd]).stdout, /^Best .*\n.*src\/store\.ts/);
+  assert.equal(run(cwd, ["locate", "-g", "*.md", "saving", "the", "store"]).status, 1);
+});
+
 test("every follow-up is a command that runs", unixOnly, () => {
   for (const [args, expected] of [
     [["common"], /long one\.ts:901:/],
@@ -120,7 +125,7 @@ test("mistakes get our own message, and status 2", () => {
 });
 
 test("each help has examples", () => {
-  for (const args of [[], ["inspect"], ["glob"], ["mcp"]]) {
+  for (const args of [[], ["inspect"], ["locate"], ["glob"], ["mcp"]]) {
     const { status, stdout } = run(cwd, [...args, "--help"]);
     assert.equal(status, 0);
     assert.match(stdout, /^Usage: .*Examples:.*Flags:/s);
