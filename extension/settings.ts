@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
 import { readSettings, writeSettings } from "../tools/index.js";
-import type { Locale, Settings } from "../tools/settings/schema.js";
-import { messagesFor } from "./locales/index.ts";
+import type { Settings } from "../tools/settings/schema.js";
+import { settingsWording } from "../tools/settings/wording.js";
 
 export type { Settings };
 
@@ -14,8 +14,6 @@ export type Switches = Partial<
 
 export const settingsPath = (): string => join(getAgentDir(), "signal-grep.json");
 
-const wordingFor = (locale: Locale) => messagesFor(locale).settings;
+export const loadSettings = (file = settingsPath()) => readSettings(file, settingsWording);
 
-export const loadSettings = (file = settingsPath()) => readSettings(file, wordingFor);
-
-export const saveSettings = (changes: Switches, file = settingsPath()) => writeSettings(file, changes, wordingFor);
+export const saveSettings = (changes: Switches, file = settingsPath()) => writeSettings(file, changes, settingsWording);

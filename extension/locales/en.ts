@@ -8,25 +8,6 @@ export const en = {
   nameTaken: (tool: string, owner: string, fallback: string | undefined) =>
     `The ${tool} tool belongs to ${owner}, so Signal Grep ${fallback ? `uses ${fallback} instead` : "leaves its own out"}.`,
 
-  settings: {
-    unreadable: (file: string, reason: string) => `Signal Grep cannot read ${file}: ${reason}.`,
-    syntax: (file: string, line: number, fault: string) => `${file} has an error on line ${line} (${fault}).`,
-    usingDefaults: (problem: string) => `${problem} Default settings apply, and the file is left as it is.`,
-    badValue: (file: string, line: number, key: string, expected: string, fallback: string) =>
-      `${file}, line ${line}: ${key} must be ${expected}. Using ${fallback}.`,
-    unknownKey: (file: string, line: number, key: string, nearest: string | undefined) =>
-      `${file}, line ${line}: ${key} is not a setting, so it has no effect.${nearest ? ` Did you mean ${nearest}?` : ""}`,
-    notSaved: (file: string, reason: string) => `Could not save ${file}, so nothing changed. ${reason}`,
-    expected: {
-      flag: "true or false",
-      object: "an object",
-      paths: "a list of directories",
-      oneOf: (choices: readonly string[]) => `one of ${choices.join(", ")}`,
-      whole: (least: number, most: number) => `a whole number from ${least} to ${most}`,
-    },
-    defaults: "its defaults",
-  },
-
   commands: {
     describe: {
       health: "Show Signal Grep's version, tools and memory use",
