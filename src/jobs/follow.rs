@@ -75,7 +75,7 @@ fn stop(
         };
         let any_left = tree.signal(signal);
         if !any_left {
-            return true;
+            return !tree.has_lost_processes();
         }
         if overdue.is_some_and(|overdue| overdue > KILL_TIMEOUT) {
             return false;
@@ -130,7 +130,10 @@ impl JobFollower<'_> {
                 self.record_leftovers(exit, exited);
             }
         }
-        end_of(exit)
+        JobEnd {
+            survivors: self.tree.has_lost_processes(),
+            ..end_of(exit)
+        }
     }
 
     /// `None` while the shell runs. For a recovered job, only the record has the status.

@@ -1,9 +1,9 @@
 //! Starting a job's shell.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::io::{self, PipeReader, Write};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
@@ -43,6 +43,14 @@ pub fn spawn(
     launch: LaunchSpec,
     directories: Arc<JobDirectories>,
 ) -> io::Result<(Arc<ShellJob>, ProcessTree, OutputPipe)> {
+    // `Command` keeps a placeholder for such a text, and refuses it only if it does the starting.
+    let mut texts = launch.args.iter().chain([&launch.program]);
+    if texts.any(|text| text.contains('\0')) || launch.cwd.to_string_lossy().contains('\0') {
+        return Err(io::Error::new(
+            io::ErrorKind::InvalidInput,
+            "a command cannot hold a NUL character",
+        ));
+    }
     let token = random_name()?;
     let (reader, writer) = io::pipe()?;
     let pipe = OutputPipe::new(reader)?;
@@ -53,11 +61,8 @@ pub fn spawn(
         .env_clear()
         .envs(&launch.env);
     // One pipe for both streams keeps them in order.
-    command
-        .stdin(stdin(launch.input)?)
-        .stdout(writer.try_clone()?)
-        .stderr(writer);
-    let tree = ProcessTree::spawn(command, &token)?;
+    let input = launch.input.map(feed).transpose()?;
+    let tree = ProcessTree::spawn(command, input, writer, &token)?;
 
     let started_at = now();
     let record = JobRecord {
@@ -84,14 +89,11 @@ pub fn spawn(
     Ok((Arc::new(ShellJob::new(record, output)), tree, pipe))
 }
 
-fn stdin(input: Option<String>) -> io::Result<Stdio> {
-    let Some(input) = input else {
-        return Ok(Stdio::null());
-    };
+fn feed(input: String) -> io::Result<PipeReader> {
     let (reader, mut writer) = io::pipe()?;
     job_thread(move || {
         // The shell may exit without reading it all.
         let _ = writer.write_all(input.as_bytes());
     })?;
-    Ok(reader.into())
+    Ok(reader)
 }

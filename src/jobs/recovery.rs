@@ -106,6 +106,10 @@ fn end_if_gone(RecoveredJob { record, log }: &mut RecoveredJob) {
             .leftovers
             .map(Leftovers::shell_end)
             .unwrap_or_default();
-        record.end = Some(JobEnd { at, ..known });
+        record.end = Some(JobEnd {
+            at,
+            survivors: ProcessTree::of(record).has_lost_processes(),
+            ..known
+        });
     }
 }

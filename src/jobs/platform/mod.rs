@@ -8,6 +8,8 @@ mod process_table;
 mod system;
 #[cfg(unix)]
 mod unix_pipe;
+#[cfg(unix)]
+mod unix_spawn;
 
 #[cfg(windows)]
 pub use system::OutputPipe;

@@ -1,9 +1,13 @@
-//! The running processes, on Linux and on macOS.
+//! The running processes, on each Unix system.
 //!
 //! Not `sysinfo`: its start times are whole seconds that move with the clock, and it raises the
 //! host's descriptor limit.
 
 pub use source::{boot, environment, find, pids, pids_from};
+
+/// The start time of a process that the system will not date. It is later than any other, so such a
+/// process may belong to any job.
+pub const UNKNOWN_START: u64 = u64::MAX;
 
 pub struct ProcessInfo {
     pub pid: u32,
@@ -15,7 +19,7 @@ pub struct ProcessInfo {
     pub dead: bool,
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", target_os = "android"))]
 mod source {
     use std::io::Read;
     use std::sync::OnceLock;
@@ -133,7 +137,7 @@ mod source {
     use std::ptr::null_mut;
     use std::{io, mem};
 
-    use super::ProcessInfo;
+    use super::{ProcessInfo, UNKNOWN_START};
 
     /// macOS never gives out a higher pid.
     const MAX_PIDS: usize = 100_000;
@@ -163,29 +167,39 @@ mod source {
     }
 
     pub fn find(pid: u32) -> io::Result<Option<ProcessInfo>> {
-        const WITH_ZOMBIES: u64 = 1;
-        let size = size_of::<libc::proc_bsdinfo>() as i32;
-        // SAFETY: the struct is plain integers, and the size given is its own.
-        let (info, written, session) = unsafe {
-            let mut info: libc::proc_bsdinfo = mem::zeroed();
-            let buffer = (&raw mut info).cast();
-            let written = libc::proc_pidinfo(
-                pid as i32,
-                libc::PROC_PIDTBSDINFO,
-                WITH_ZOMBIES,
-                buffer,
-                size,
-            );
-            (info, written, libc::getsid(pid as i32))
+        // SAFETY: each struct is the one that its flavor fills. `getsid` takes no pointer.
+        let (short, full, session) = unsafe {
+            (
+                pid_info::<libc::proc_bsdshortinfo>(pid, libc::PROC_PIDT_SHORTBSDINFO),
+                // This is refused for another user's process, such as one run with `sudo`.
+                pid_info::<libc::proc_bsdinfo>(pid, libc::PROC_PIDTBSDINFO),
+                libc::getsid(pid as i32),
+            )
         };
-        Ok((written == size).then(|| ProcessInfo {
+        Ok(short.map(|short| ProcessInfo {
             pid,
-            parent: info.pbi_ppid,
-            group: info.pbi_pgid,
+            parent: short.pbsi_ppid,
+            group: short.pbsi_pgid,
             session: session as u32,
-            started: info.pbi_start_tvsec * 1_000_000 + info.pbi_start_tvusec,
-            dead: info.pbi_status == libc::SZOMB,
+            started: full.map_or(UNKNOWN_START, |full| {
+                full.pbi_start_tvsec * 1_000_000 + full.pbi_start_tvusec
+            }),
+            dead: short.pbsi_status == libc::SZOMB,
         }))
+    }
+
+    /// # Safety
+    /// `Info` must be plain integers.
+    unsafe fn pid_info<Info>(pid: u32, flavor: i32) -> Option<Info> {
+        const WITH_ZOMBIES: u64 = 1;
+        let size = size_of::<Info>() as i32;
+        // SAFETY: any bytes are a valid `Info`, and the size given is its own.
+        unsafe {
+            let mut info: Info = mem::zeroed();
+            let buffer = (&raw mut info).cast();
+            let written = libc::proc_pidinfo(pid as i32, flavor, WITH_ZOMBIES, buffer, size);
+            (written == size).then_some(info)
+        }
     }
 
     /// Entries that end in NUL, after the arguments; none if they cannot be read.
@@ -213,3 +227,7 @@ mod source {
         None
     }
 }
+
+#[cfg(target_os = "freebsd")]
+#[path = "freebsd_processes.rs"]
+mod source;

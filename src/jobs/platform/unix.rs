@@ -2,17 +2,17 @@
 
 use std::collections::HashSet;
 use std::fs::{self, DirBuilder};
-use std::io;
+use std::io::{self, PipeReader, PipeWriter};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, Command};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
-use rustix::process::{self, Pid, WaitId, WaitIdOptions};
+use rustix::process::{self, Pid, WaitId, WaitIdOptions, WaitOptions};
 
 use super::StopSignal;
 use super::process_table::{self, ProcessInfo};
+use super::unix_spawn::spawn_session;
 use crate::jobs::record::{JobRecord, ProcessId, ShellExit};
 
 /// The system cannot give out every pid in this time, so a younger shell's descendants all have
@@ -25,7 +25,7 @@ const MAX_LISTINGS: usize = 4;
 pub struct ProcessTree {
     shell: ProcessId,
     /// Not reaped until the tree is dropped, so that its pid, group and session cannot be reused.
-    child: Option<Child>,
+    child: Option<Pid>,
     /// When the child was started.
     spawned: Option<Instant>,
     /// An environment variable. It finds a daemon, which has neither our session nor a parent of
@@ -37,17 +37,23 @@ pub struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub fn spawn(mut command: Command, token: &str) -> io::Result<Self> {
+    pub fn spawn(
+        mut command: Command,
+        input: Option<PipeReader>,
+        output: PipeWriter,
+        token: &str,
+    ) -> io::Result<Self> {
         let mark = mark(token);
         let spawned = Some(Instant::now());
-        // SAFETY: `detach` makes only async-signal-safe calls.
-        let child = unsafe { command.env(&mark, "1").pre_exec(detach) }.spawn()?;
-        let started = match process_table::find(child.id()) {
-            Ok(Some(shell)) => shell.started,
+        command.env(&mark, "1");
+        let child = spawn_session(command, input, output)?;
+        let pid = child.as_raw_pid() as u32;
+        let started = match process_table::find(pid) {
+            Ok(Some(shell)) if shell.started != process_table::UNKNOWN_START => shell.started,
             _ => 0,
         };
         let shell = ProcessId {
-            pid: child.id(),
+            pid,
             started,
             boot: process_table::boot(),
         };
@@ -77,7 +83,7 @@ impl ProcessTree {
 
     /// `None` while the shell runs.
     pub fn shell_exit(&mut self) -> Option<ShellExit> {
-        let Some(child) = &self.child else {
+        let Some(child) = self.child else {
             let found = process_table::find(self.shell.pid).ok()?;
             return match found {
                 Some(process) if self.is_shell(&process) && !process.dead => None,
@@ -85,11 +91,14 @@ impl ProcessTree {
             };
         };
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        match process::waitid(WaitId::Pid(Pid::from_child(child)), peek) {
-            Ok(status) => status.map(|status| ShellExit {
-                exit_code: status.exit_status(),
-                signal: status.terminating_signal(),
-            }),
+        match process::waitid(WaitId::Pid(child), peek) {
+            // macOS also reports a child that has only stopped.
+            Ok(status) => status
+                .filter(|status| status.exited() || status.killed() || status.dumped())
+                .map(|status| ShellExit {
+                    exit_code: status.exit_status(),
+                    signal: status.terminating_signal(),
+                }),
             // Something else in the host reaped it, so the pid is no longer ours to signal.
             Err(_) => {
                 self.child = None;
@@ -112,6 +121,11 @@ impl ProcessTree {
             // With no way to tell, a job that was known to run still does, and a command has ended.
             Err(_) => self.child.is_none() || !self.seen.is_empty(),
         }
+    }
+
+    /// Whether processes may be left that cannot be looked for. Here the mark finds them.
+    pub fn has_lost_processes(&self) -> bool {
+        false
     }
 
     /// Whether every process has left the shell's session.
@@ -140,7 +154,7 @@ impl ProcessTree {
     pub fn signal(&mut self, signal: StopSignal) -> bool {
         // The scan comes first, while parents still link to their children.
         let members = self.members();
-        let group = self.child.as_ref().map(Pid::from_child);
+        let group = self.child;
         let signals: &[_] = match signal {
             StopSignal::Probe => &[],
             // A stopped process must run to act on TERM.
@@ -238,8 +252,8 @@ impl ProcessTree {
 
 impl Drop for ProcessTree {
     fn drop(&mut self) {
-        if let Some(child) = &mut self.child {
-            let _ = child.try_wait();
+        if let Some(child) = self.child {
+            let _ = process::waitpid(Some(child), WaitOptions::NOHANG);
         }
     }
 }
@@ -247,17 +261,6 @@ impl Drop for ProcessTree {
 /// The token is in the name, so that the jobs of a Pi run inside a job carry both marks.
 fn mark(token: &str) -> String {
     format!("PI_SHELL_JOB_{token}")
-}
-
-/// Runs between fork and exec. A new session has no terminal for a password prompt to take over.
-fn detach() -> io::Result<()> {
-    // Node ignores some signals, and that would be inherited.
-    for signal in 1..32 {
-        // SAFETY: restoring a default disposition installs no handler.
-        unsafe { libc::signal(signal, libc::SIG_DFL) };
-    }
-    process::setsid()?;
-    Ok(())
 }
 
 /// Makes the directory if need be, and refuses one that another user could have prepared or can

@@ -1,10 +1,10 @@
 //! A job on Windows: a job object. There is no TERM, so every stop is immediate.
 
-use std::io::{self, PipeReader, Read};
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
 use std::{env, fs, thread};
@@ -23,10 +23,20 @@ use crate::jobs::record::{JobRecord, ProcessId, ShellExit};
 pub struct ProcessTree {
     shell: ProcessId,
     child: Option<Box<dyn ChildWrapper>>,
+    has_lost_processes: bool,
 }
 
 impl ProcessTree {
-    pub fn spawn(command: Command, _token: &str) -> io::Result<Self> {
+    pub fn spawn(
+        mut command: Command,
+        input: Option<PipeReader>,
+        output: PipeWriter,
+        _token: &str,
+    ) -> io::Result<Self> {
+        command
+            .stdin(input.map_or_else(Stdio::null, Stdio::from))
+            .stdout(output.try_clone()?)
+            .stderr(output);
         let child = CommandWrap::from(command)
             .wrap(CreationFlags(CREATE_NO_WINDOW))
             .wrap(JobObject)
@@ -41,14 +51,20 @@ impl ProcessTree {
                 boot: None,
             },
             child: Some(child),
+            has_lost_processes: false,
         })
     }
 
     /// The tree of a job that is not, or no longer, our child.
     pub fn of(record: &JobRecord) -> Self {
+        let was_seen_empty = record
+            .end
+            .as_ref()
+            .is_some_and(|end| !end.left_running && !end.survivors);
         Self {
             shell: record.shell.clone(),
             child: None,
+            has_lost_processes: record.leftovers.is_some() && !was_seen_empty,
         }
     }
 
@@ -78,6 +94,12 @@ impl ProcessTree {
             Some(child) => matches!(child.try_wait(), Ok(None)),
             None => self.running_shell().is_some(),
         }
+    }
+
+    /// Whether processes may be left that cannot be looked for. Only the job object led to those
+    /// that outlived the shell, and it went with its host.
+    pub fn has_lost_processes(&self) -> bool {
+        self.has_lost_processes
     }
 
     /// There are no sessions to leave, so a process that has let go of the output is a daemon.
