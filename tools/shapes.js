@@ -130,8 +130,18 @@ function listOf(item, unpack) {
   };
 }
 
-// Only quoted items make a JSON list here: `[12]` is a glob or a path.
-export const texts = listOf(text, (value) => (/^\s*\[\s*"/.test(String(value)) ? parsedOrSame(value) : value));
+/**
+ * Only quoted items make a JSON list here: `[12]` is a glob or a path. No path or name holds a control character, so a
+ * lone backslash, as in `["src\test.ts"]`, stands for itself.
+ * @param {unknown} value
+ */
+function quotedList(value) {
+  if (typeof value !== "string" || !/^\s*\[\s*"/.test(value)) return value;
+  const list = parsedOrSame(value.replace(/\\(["\\/]|u[\da-fA-F]{4})?/g, (all, escaped) => (escaped ? all : "\\\\")));
+  return Array.isArray(list) ? list : value;
+}
+
+export const texts = listOf(text, quotedList);
 
 export const numbers = listOf(number, (value) => (typeof value === "string" ? value.split(/[\s,[\]]+/) : value));
 

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { linuxOnly, numbered, unixOnly } from "../support/library.js";
+import { needsGit } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
 import { linesOf, run, shell } from "./support.js";
 
@@ -65,7 +66,7 @@ test("piped input is searched in place of the files, and no copy is left", unixO
   assert.deepEqual(readdirSync(TMPDIR), []);
 });
 
-test("--also and --changed narrow the files", () => {
+test("--also and --changed narrow the files", needsGit, () => {
   const cwd = tree({ "a.ts": "open\nclose()\n", "b.ts": "open\n", "c.ts": "open\n" });
   const git = (...args) => execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@t", ...args], { cwd });
   git("init", "-q", "-b", "main");

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { texts } from "../../tools/shapes.js";
 import { runPi } from "../support/pi.js";
 import { placesOf, play, project, SETTINGS_FOR, withoutRandomNames } from "./helpers.js";
 
@@ -80,6 +81,11 @@ const SHARED = withPattern([
 for (const tool of ["signal_grep", "grep", "rg"]) {
   test(`${tool} takes other tools' names and loose shapes`, () => assertSame(tool, SHARED));
 }
+
+test("a lone backslash in a list that came as a string stands for itself", () => {
+  const sent = String.raw`["src\a.ts", "src\test", "src\\b.ts", "\u4e2d", "say \"a\""]`;
+  assert.deepEqual(texts.read(sent), ["src\\a.ts", "src\\test", "src\\b.ts", "中", 'say "a"']);
+});
 
 test("modes, and calls that fill in every field", () =>
   assertSame(

@@ -4,7 +4,9 @@ import { execFileSync } from "node:child_process";
 import { rmSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, test } from "node:test";
+import { unixOnly } from "../support/library.js";
 import { runPi } from "../support/pi.js";
+import { needsGit, needsLinks } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
 import { assertReadable, MARKED, marked, placesOf, play, SETTINGS_FOR } from "./helpers.js";
 
@@ -31,7 +33,7 @@ function workspace() {
   return { top, repo, cwd: join(repo, "app") };
 }
 
-describe("the repository", () => {
+describe("the repository", needsGit, () => {
   for (const tool of Object.keys(SETTINGS_FOR)) {
     test(`${tool} reads it and its worktrees, and nothing that links or .. lead to`, async () => {
       const { top, repo, cwd } = workspace();
@@ -201,7 +203,7 @@ describe("dependencies", () => {
     await assertReadable({ cwd, env: { GOENV }, allowed: [modules], refused: [GOENV] });
   });
 
-  test("of the Python on PATH, as that Python reports them", async () => {
+  test("of the Python on PATH, as that Python reports them", unixOnly, async () => {
     const venv = join(tree(), "venv");
     execFileSync("python3", ["-m", "venv", "--without-pip", venv]);
     const program = "import sysconfig; print(sysconfig.get_path('purelib'), end='')";
@@ -215,7 +217,7 @@ describe("dependencies", () => {
     });
   });
 
-  test("of an installed Python, and its user's", async () => {
+  test("of an installed Python, and its user's", unixOnly, async () => {
     const prefix = tree(
       marked(
         "bin/python3.12",
@@ -238,7 +240,7 @@ describe("dependencies", () => {
     });
   });
 
-  test("of the version that pyenv's shim stands for", async () => {
+  test("of the version that pyenv's shim stands for", unixOnly, async () => {
     const packages = (version) => `versions/${version}/lib/python3/site-packages`;
     const versions = ["3.9.2", "3.12.9", "3.12.10"];
     const pyenv = tree({
@@ -261,7 +263,7 @@ describe("dependencies", () => {
     }
   });
 
-  test("not through a link, in them or in their place, nor when they are the home directory", async () => {
+  test("not through a link, in them or in their place, nor when they are the home directory", needsLinks, async () => {
     const HOME = tree({
       ...marked(".cargo/credentials.toml", ".ssh/key"),
       ".cargo/registry/src/crate/": "",

@@ -97,7 +97,8 @@ export function rival(name, { late = false, path } = {}) {
 /** Wide characters, and text that would command a terminal, in lines and in names. */
 export const AWKWARD_FILES = {
   "文档/很长的目录名称/使用说明和注意事项.md": `${"这是一段很长的中文说明，".repeat(8)}marker 之后还有文字。\n👩‍👩‍👧 é́ marker ｆｕｌｌ 😀😀\n`,
-  "logs/\x1b]0;title\x07\x1b[31mname\n.log":
+  // Windows allows no control character in a name.
+  [process.platform === "win32" ? "logs/name.log" : "logs/\x1b]0;title\x07\x1b[31mname\n.log"]:
     "\x1b[2J\x1b]0;pwned\x07 marker \x1b[41m red\n\t\tmarker\rover\x9b2J \u202eevil\n",
   "min.js": `${"a=1;".repeat(900)}marker${";b=2".repeat(900)}\n`,
 };

@@ -5,6 +5,7 @@ import { describe, test } from "node:test";
 import { parse } from "jsonc-parser";
 import { loadSettings, saveSettings } from "../../extension/settings.ts";
 import { root } from "../../scripts/paths.js";
+import { unixOnly } from "../support/library.js";
 import { runPi } from "../support/pi.js";
 import { tree } from "../support/tree.js";
 import { placesOf, play, project, searchToolsOf, settingsText, slowSearch } from "./helpers.js";
@@ -161,7 +162,7 @@ describe("the file", () => {
     }
   });
 
-  test("stays a link, even to a file that does not exist yet, and keeps its permissions", () => {
+  test("stays a link, even to a file that does not exist yet, and keeps its permissions", unixOnly, () => {
     const directory = tree({ "dotfiles/": "" });
     const [link, target] = [join(directory, "link.json"), join(directory, "dotfiles/real.json")];
     symlinkSync("dotfiles/real.json", link);

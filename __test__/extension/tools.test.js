@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../scripts/paths.js";
 import { runPi } from "../support/pi.js";
+import { needsLinks } from "../support/system.js";
 import { tree } from "../support/tree.js";
 import { extensionOf, project, rival, SETTINGS_FOR, searchToolsOf, sectionsIn, toolsIn } from "./helpers.js";
 
@@ -102,7 +103,7 @@ for (const name of ["signal_grep", "rg", "glob"]) {
   });
 }
 
-test("with a binary that does not load, Pi starts and says so once", async () => {
+test("with a binary that does not load, Pi starts and says so once", needsLinks, async () => {
   const copy = tree({ "signal-grep.node": "not a binary" });
   for (const name of ["package.json", "index.cjs", "loader.cjs", "extension", "tools"]) {
     cpSync(join(root, name), join(copy, name), { recursive: true });
@@ -114,7 +115,7 @@ test("with a binary that does not load, Pi starts and says so once", async () =>
   assert.deepEqual(searchToolsOf(run), []);
 });
 
-test("an older Pi gets a warning, and the tools all the same", async () => {
+test("an older Pi gets a warning, and the tools all the same", needsLinks, async () => {
   const pi = join(root, "node_modules/@earendil-works/pi-coding-agent");
   const manifest = { ...JSON.parse(readFileSync(join(pi, "package.json"), "utf8")), version: "1.4.10" };
   const disguise = tree({ "package.json": JSON.stringify(manifest) });

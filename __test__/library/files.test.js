@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { glob, inspect, search } from "../../index.js";
 import { inProcess, lines, linesInEveryMode, linuxOnly, paths, rejects, unixOnly } from "../support/library.js";
+import { needsSpeed } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
 
 const all = (...names) => Object.fromEntries(names.map((name) => [name, "needle\n"]));
@@ -279,7 +280,7 @@ describe("content", () => {
     assert.deepEqual([page.totalMatches, page.sourceUnverifiedFileCount], [2, 0]);
   });
 
-  test("assist keeps the hits of a file that is too large for a multiline reading", async () => {
+  test("assist keeps the hits of a file that is too large for a multiline reading", needsSpeed, async () => {
     const cwd = tree({ log: `${`${"x".repeat(999)}\n`.repeat(135_000)}ERROR: disk full\n` });
     const ask = (pattern) => search({ cwd, pattern, assist: true });
     const [hit, miss] = [await ask("ERROR:\\s[^\\n]*"), await ask("x[\\s\\n]ERROR")];

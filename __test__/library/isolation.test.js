@@ -6,12 +6,13 @@ import { test } from "node:test";
 import { search } from "../../index.js";
 import { root } from "../../scripts/paths.js";
 import { inProcess, linuxOnly, numbered, rows } from "../support/library.js";
+import { needsSpeed } from "../support/system.js";
 import { tree } from "../support/tree.js";
 
 const ask = (cwd, pattern, options) => search({ cwd, pattern, assist: true, ...options });
 const longLine = `foo${"x".repeat(9000)}\n`;
 
-test("on a long line, occurrences are looked for only as far as they are shown", async () => {
+test("on a long line, occurrences are looked for only as far as they are shown", needsSpeed, async () => {
   const users = JSON.stringify(numbered(50_000, (id) => ({ id, name: `user${id}` })));
   const cwd = tree({ "users.json": users });
   for (const options of [{}, { raw: true }]) {

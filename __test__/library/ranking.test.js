@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { describe, test } from "node:test";
 import { cursor, inspect, search } from "../../index.js";
 import { numbered, rejects } from "../support/library.js";
+import { needsGit } from "../support/system.js";
 import { tree } from "../support/tree.js";
 
 const ask = (cwd, pattern, options) => search({ cwd, pattern, assist: true, ...options });
@@ -58,7 +59,7 @@ describe("best first", () => {
     assert.deepEqual(await order(cwd, "parseUrl"), ["vendor/x.ts", "z/x.test.ts", "a/x.ts", "c/x.ts"]);
   });
 
-  test("a nested worktree comes last", async () => {
+  test("a nested worktree comes last", needsGit, async () => {
     const cwd = tree({ "z/deep/x.ts": uses(1), "notes.md": uses(1) });
     const git = (...args) => execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@t", ...args], { cwd });
     git("init", "-q");

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { join, parse } from "node:path";
 import { test } from "node:test";
+import { needsGit } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
 import { COMMAND, connect, GENERATIONS } from "./support.js";
 
@@ -69,7 +70,7 @@ test("a missing root or settings file stops the server at once", () => {
   }
 });
 
-test("where a repository has several worktrees, a reply says which one answered", async (t) => {
+test("where a repository has several worktrees, a reply says which one answered", needsGit, async (t) => {
   const main = tree({ "main.txt": "needle\n" });
   const git = (...args) => execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@t", ...args], { cwd: main });
   git("init", "-q");

@@ -48,6 +48,7 @@ export function scriptedPi({
     env: {
       PATH: dirname(rgPath) + delimiter + process.env.PATH,
       HOME: home,
+      USERPROFILE: env?.HOME ?? home,
       PI_CODING_AGENT_DIR: join(home, "agent"),
       SCRIPT_FILE: join(home, "script.json"),
       PROMPT_LOG: join(home, "prompts.jsonl"),

@@ -7,8 +7,15 @@ const TMPFS = 0x01021994;
 
 /** The cache takes nothing from a file system in memory, which /tmp often is. /var/tmp is on a disk. */
 const onDisk = statfsSync(tmpdir()).type === TMPFS ? "/var/tmp" : tmpdir();
-const base = mkdtempSync(join(realpathSync(onDisk), "signal-grep-test-"));
-process.on("exit", () => rmSync(base, { recursive: true, force: true }));
+const base = mkdtempSync(join(realpathSync.native(onDisk), "signal-grep-test-"));
+process.on("exit", () => {
+  try {
+    rmSync(base, { recursive: true, force: true });
+  } catch (error) {
+    // Windows keeps what this process still has open, such as the lock on a directory of jobs.
+    if (process.platform !== "win32") throw error;
+  }
+});
 
 /** Writes `{path: content}` under `root`. A path that ends in a slash is a directory. */
 export function write(root, files) {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::places::Place;
+use crate::platform::PathRules;
 use crate::scope::{AllowedRoots, ScopeSpec, WILDCARDS, expand_home, literal_directory};
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
@@ -125,10 +126,11 @@ pub fn split_paths(path: &str, allowed: &AllowedRoots) -> Vec<String> {
 
 fn tidy_globs(globs: &[String]) -> Vec<String> {
     let tidy = |glob: &String| {
+        let glob = &*PathRules::HOST.with_slashes(glob);
         let is_usable =
             !glob.trim().is_empty() && !glob.starts_with("~/") && globset::Glob::new(glob).is_ok();
         if is_usable {
-            vec![glob.clone()]
+            vec![glob.to_owned()]
         } else {
             split_globs(glob)
         }
@@ -145,7 +147,10 @@ pub fn split_globs(glob: &str) -> Vec<String> {
         .filter(|part| !part.is_empty());
     let expand = |part: &str| {
         if part.starts_with("~/") {
-            expand_home(Path::new(part)).to_string_lossy().into_owned()
+            let expanded = expand_home(Path::new(part));
+            PathRules::HOST
+                .with_slashes(&expanded.to_string_lossy())
+                .into_owned()
         } else {
             part.to_owned()
         }

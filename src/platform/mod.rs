@@ -3,6 +3,7 @@
 
 mod disk_reads;
 mod pages;
+mod paths;
 mod priority;
 mod programs;
 mod small_file;
@@ -11,13 +12,26 @@ mod stamp;
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
+use std::io;
+use std::path::{Path, PathBuf};
+
 pub use disk_reads::disk_reads;
 pub use pages::{Pages, pages};
+pub use paths::PathRules;
 pub use priority::lower_thread_priority;
 pub use programs::programs_on;
 pub use small_file::{SmallFile, open_through_links};
 pub use stamp::Stamp;
 pub use system::*;
+
+/// The real path of any path, spelled so that it compares with other real paths.
+pub fn canonicalize(path: &Path) -> io::Result<PathBuf> {
+    let real = path.canonicalize()?;
+    Ok(match real.to_str() {
+        Some(text) => PathBuf::from(&*PathRules::HOST.without_verbatim_prefix(text)),
+        None => real,
+    })
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum EntryKind {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{Stamp, open_file, stamp};
+use super::{Stamp, canonicalize, open_file, stamp};
 use crate::text;
 
 const MAX_BYTES: u64 = 4 << 20;
@@ -47,7 +47,7 @@ pub fn open_through_links(path: &Path) -> io::Result<Option<(File, Stamp)>> {
     let (file, is_linked) = match open_file(path) {
         Ok(file) => (file, false),
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        Err(_) => match dunce::canonicalize(path).and_then(|real| open_file(&real)) {
+        Err(_) => match canonicalize(path).and_then(|real| open_file(&real)) {
             Ok(file) => (file, true),
             Err(error) if is_absent(&error) => return Ok(None),
             Err(error) => return Err(error),

@@ -100,6 +100,7 @@ pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize>
 
 /// Whether this is a local disk's file system, where every change moves a stamp and only the end of
 /// a file makes a read short.
+#[cfg(any(target_os = "linux", target_os = "macos"))]
 pub fn is_local_disk(handle: &impl AsFd) -> bool {
     let Ok(system) = fs::fstatfs(handle) else {
         return false;
@@ -117,11 +118,17 @@ pub fn is_local_disk(handle: &impl AsFd) -> bool {
             EXT | XFS | BTRFS | F2FS | ZFS | BCACHEFS | OVERLAY
         )
     }
-    #[cfg(not(target_os = "linux"))]
+    #[cfg(target_os = "macos")]
     {
         let name = system.f_fstypename.map(|letter| letter as u8);
         name.starts_with(b"apfs\0") || name.starts_with(b"hfs\0")
     }
+}
+
+/// Nothing is known of this system's stamps, so nothing is remembered.
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+pub fn is_local_disk(_: &impl AsFd) -> bool {
+    false
 }
 
 #[cfg(target_os = "linux")]
@@ -130,8 +137,9 @@ pub fn is_overlay(file: &File) -> bool {
 }
 
 /// Refuses a link anywhere in the path, so that one swapped in mid-call cannot lead outside the roots.
-#[cfg(target_os = "linux")]
+#[cfg(not(target_os = "macos"))]
 fn open_without_links(real: &Path, flags: OFlags) -> rustix::io::Result<OwnedFd> {
+    #[cfg(target_os = "linux")]
     match fs::openat2(
         fs::CWD,
         real,
@@ -156,7 +164,7 @@ fn open_without_links(real: &Path, flags: OFlags) -> rustix::io::Result<OwnedFd>
     )
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(target_os = "macos")]
 fn open_without_links(real: &Path, flags: OFlags) -> rustix::io::Result<OwnedFd> {
     fs::open(
         real,

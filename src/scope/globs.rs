@@ -4,6 +4,7 @@ use super::glob_set::UnicodeGlobSet;
 use super::roots::{AllowedRoots, Root};
 use super::unicode::composed;
 use crate::error::{Code, Result};
+use crate::platform::PathRules;
 
 pub const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
@@ -36,7 +37,7 @@ impl GlobsBuilder {
             return Err(Code::InvalidPattern
                 .because("A glob is empty. Leave it out, or use one such as \"*.ts\"."));
         }
-        let glob = &glob.replace(std::path::MAIN_SEPARATOR, "/");
+        let glob = &*PathRules::HOST.with_slashes(glob);
         let is_real = |path: &str| {
             allowed.exists(path) || roots.iter().any(|root| allowed.exists(&root.show(path)))
         };
@@ -109,7 +110,7 @@ pub fn literal_directory(glob: &str) -> Option<&str> {
 fn respellings(glob: &str, roots: &[Root], allowed: &AllowedRoots) -> Vec<String> {
     // A directory above `cwd` may have brackets in its name, which are then not wildcards.
     let is_real =
-        |directory: &&str| !directory.contains(WILDCARDS) || allowed.real_path(directory).is_dir();
+        |directory: &&str| !directory.contains(WILDCARDS) || allowed.is_directory(directory);
     let directories = glob.match_indices('/').map(|(slash, _)| &glob[..=slash]);
     let Some(directory) = directories.take_while(is_real).last() else {
         return Vec::new();

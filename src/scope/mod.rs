@@ -5,6 +5,7 @@ mod filter;
 mod glob_set;
 mod globs;
 mod path_set;
+mod resolve;
 mod roots;
 mod types;
 mod unicode;
@@ -12,7 +13,8 @@ mod unicode;
 pub use filter::Filter;
 pub use globs::{WILDCARDS, literal_directory};
 pub use path_set::PathSet;
-pub use roots::{AllowedRoots, Root, expand_home, is_version_control};
+pub use resolve::expand_home;
+pub use roots::{AllowedRoots, Root, is_version_control};
 pub use types::is_known_type;
 
 use std::path::PathBuf;

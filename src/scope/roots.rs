@@ -2,13 +2,13 @@
 
 use std::ffi::OsStr;
 use std::io;
-use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use super::unicode::as_on_disk;
+use super::resolve::{as_on_disk, expand_home, normalize, resolve_links, standard, with_slashes};
 use crate::error::{Code, Result, describe};
+use crate::platform::{PathRules, canonicalize};
 
 const MAX_PATH_BYTES: usize = 16 << 10;
-const MAX_LINK_HOPS: usize = 40;
 
 pub fn is_version_control(name: &OsStr) -> bool {
     [".git", ".hg", ".svn", ".jj"]
@@ -63,8 +63,8 @@ impl AllowedRoots {
                 describe(&error)
             ))
         };
-        let cwd = normalize(&std::path::absolute(given).map_err(unusable)?);
-        let real_cwd = dunce::canonicalize(&cwd).map_err(unusable)?;
+        let cwd = normalize(&std::path::absolute(standard(given.as_ref())).map_err(unusable)?);
+        let real_cwd = canonicalize(&cwd).map_err(unusable)?;
         if !real_cwd.is_dir() {
             return Err(Code::InvalidRequest.because(format!(
                 "cwd {given:?} is not a directory. Pass a file as path."
@@ -73,7 +73,7 @@ impl AllowedRoots {
         // A root that does not exist holds nothing to find.
         let extra = extra_roots
             .into_iter()
-            .filter_map(|root| dunce::canonicalize(cwd.join(expand_home(&root))).ok());
+            .filter_map(|root| canonicalize(&cwd.join(expand_home(&standard(&root)))).ok());
         Ok(Self {
             extra: extra.collect(),
             cwd,
@@ -92,7 +92,7 @@ impl AllowedRoots {
             Ok(inside) => with_slashes(inside),
             Err(_) => self
                 .spell_inside(&self.real_path(path))
-                .unwrap_or_else(|| with_slashes(&normalize(path.as_ref()))),
+                .unwrap_or_else(|| with_slashes(&normalize(&standard(path.as_ref())))),
         }
     }
 
@@ -103,7 +103,13 @@ impl AllowedRoots {
 
     /// Where `path` leads, whether or not it exists or may be read.
     pub fn real_path(&self, path: &str) -> PathBuf {
-        resolve_links(&self.absolute(path)).0
+        self.follow(path).0
+    }
+
+    /// Whether `path` leads to a directory, whether or not it may be read.
+    pub(super) fn is_directory(&self, path: &str) -> bool {
+        let (real, failure) = self.follow(path);
+        failure.is_none() && real.is_dir()
     }
 
     pub fn is_inside(&self, path: &str) -> bool {
@@ -117,17 +123,35 @@ impl AllowedRoots {
     }
 
     fn absolute(&self, path: &str) -> PathBuf {
-        let absolute = normalize(&self.cwd.join(path));
-        if path.is_ascii() {
+        let absolute = normalize(&self.cwd.join(standard(path.as_ref())));
+        let is_exact = path.is_ascii() && !PathRules::HOST.may_ignore_case();
+        if is_exact || self.is_on_unknown_share(&absolute) {
             absolute
         } else {
-            as_on_disk(&absolute)
+            as_on_disk(&absolute, &self.cwd)
         }
+    }
+
+    /// Where `path` leads, and why it cannot be followed to its end.
+    fn follow(&self, path: &str) -> (PathBuf, Option<io::Error>) {
+        let absolute = self.absolute(path);
+        if self.is_on_unknown_share(&absolute) {
+            return (absolute, Some(io::ErrorKind::PermissionDenied.into()));
+        }
+        resolve_links(&absolute)
+    }
+
+    /// Such a path is never looked up, since Windows would offer its host the user's credentials.
+    fn is_on_unknown_share(&self, absolute: &Path) -> bool {
+        let share_of = |path: &Path| PathRules::HOST.network_share(&path.to_string_lossy());
+        let mut allowed = [&self.cwd, &self.real_cwd].into_iter().chain(&self.extra);
+        share_of(absolute)
+            .is_some_and(|share| !allowed.any(|root| share_of(root).as_ref() == Some(&share)))
     }
 
     /// A glob that matches from `cwd` and from nowhere else.
     pub fn anchor(&self, glob: &str) -> String {
-        normalize(&self.real_cwd.join(glob))
+        normalize(&self.real_cwd.join(standard(glob.as_ref())))
             .to_string_lossy()
             .into_owned()
     }
@@ -138,7 +162,7 @@ impl AllowedRoots {
                 .because("A path must be under 16 KiB and have no NUL character."));
         }
         let shown = self.spell(path);
-        let (real, failure) = resolve_links(&self.absolute(path));
+        let (real, failure) = self.follow(path);
         // Before existence, so that no answer tells what is outside.
         if !std::iter::once(&self.real_cwd)
             .chain(&self.extra)
@@ -179,54 +203,4 @@ impl AllowedRoots {
     pub fn exists(&self, path: &str) -> bool {
         self.resolve(path).is_ok()
     }
-}
-
-fn with_slashes(path: &Path) -> String {
-    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
-}
-
-pub fn expand_home(path: &Path) -> PathBuf {
-    path.strip_prefix("~")
-        .ok()
-        .zip(std::env::home_dir())
-        .map_or_else(|| path.to_owned(), |(rest, home)| home.join(rest))
-}
-
-/// Removes `.` and `..` by spelling alone, as Node's `path.resolve` does.
-fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match (component, normal.components().next_back()) {
-            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => _ = normal.pop(),
-            _ => normal.push(component),
-        }
-    }
-    normal
-}
-
-/// Where `path` leads, as far as that can be told, and why it cannot be followed to its end.
-/// A dangling link leads to its target.
-fn resolve_links(path: &Path) -> (PathBuf, Option<io::Error>) {
-    let failure = match dunce::canonicalize(path) {
-        Ok(real) => return (real, None),
-        Err(error) => error,
-    };
-    let mut path = path.to_owned();
-    for _ in 0..MAX_LINK_HOPS {
-        let reached = path.ancestors().find_map(|known| {
-            Some((
-                dunce::canonicalize(known).ok()?,
-                path.strip_prefix(known).ok()?,
-            ))
-        });
-        let Some((real, rest)) = reached else { break };
-        let mut rest = rest.iter();
-        let next = real.join(rest.next().unwrap_or_default());
-        match next.read_link() {
-            Ok(target) => path = real.join(target).join(rest.as_path()),
-            Err(_) => return (next.join(rest.as_path()), Some(failure)),
-        }
-    }
-    (normalize(&path), Some(failure))
 }

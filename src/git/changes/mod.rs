@@ -181,7 +181,7 @@ fn compare(git: &Git, base: Option<&str>, paths: &[&Path]) -> Result<Changes> {
     let nested: Vec<_> = submodules
         .chain(new_repositories.map(|path| (top.join(path), None)))
         .filter(|(path, _)| {
-            is_top(path) && dunce::canonicalize(path).is_ok_and(|real| real == *path)
+            is_top(path) && crate::platform::canonicalize(path).is_ok_and(|real| real == *path)
         })
         .filter(|(path, _)| *path != *top)
         .collect();

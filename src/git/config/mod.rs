@@ -215,7 +215,7 @@ impl<'a> ConfigReader<'a> {
     }
 
     fn is_git_directory(&self, pattern: &[u8], file: &Path, mode: Mode) -> bool {
-        let real = |path: &Path| dunce::canonicalize(path).ok();
+        let real = |path: &Path| crate::platform::canonicalize(path).ok();
         // The directory that `./` or `~/` stands for is taken with its links resolved.
         let pattern = match pattern {
             [b'.', b'/', rest @ ..] => real(file)
