@@ -26,14 +26,16 @@ export function installOnce(folder, packages, install) {
  * Returns the folder that holds the conda-forge packages' programs.
  * @param {string} folder
  * @param {string[]} packages
+ * @param {"win-64"} [platform] By default this machine's.
  */
-export function fromConda(folder, packages) {
+export function fromConda(folder, packages, platform) {
   const prefix = installOnce(folder, packages, (prefix) => {
     if (!probe(["micromamba", "--version"]))
       fail(`This needs ${packages.join(" ")}. Install micromamba, and it will be fetched from conda-forge.`);
-    run(["micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages]);
+    const source = ["--channel", "conda-forge", ...(platform ? ["--platform", platform] : [])];
+    run(["micromamba", "create", "--yes", "--quiet", "--prefix", prefix, ...source, ...packages]);
   });
-  return join(prefix, "bin");
+  return platform ? prefix : join(prefix, "bin");
 }
 
 /**

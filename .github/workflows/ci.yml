@@ -21,19 +21,24 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
       - uses: mamba-org/setup-micromamba@v2
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: .ci/run
+      - name: Test in the newest Pi
+        run: |
+          npm install --prefix "$RUNNER_TEMP/pi" --ignore-scripts @earendil-works/pi-coding-agent@latest
+          export PI_CLI="$RUNNER_TEMP/pi/node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js"
+          npm run test:node
 
   # Each binary is built and tested on its own platform.
   package:
     name: ${{ matrix.platform }}
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 45
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
@@ -49,8 +54,8 @@ jobs:
       PLATFORM: ${{ matrix.platform }}
     steps:
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
       - name: Install Rust
@@ -58,9 +63,21 @@ jobs:
           target=$(jq --raw-output .config.rustTarget "npm/$PLATFORM/package.json")
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$target"
       - run: npm run dist -- "$PLATFORM"
+      - name: Install fd, which Pi's own find needs
+        if: ${{ !endsWith(matrix.platform, '-musl') }}
+        run: cargo install --locked fd-find
+      - name: Install tmux
+        if: ${{ runner.os == 'macOS' }}
+        run: brew install tmux
+      - name: Install tmux
+        if: ${{ runner.os == 'Linux' }}
+        run: sudo apt-get update && sudo apt-get install --yes tmux
       - name: Test the package
         if: ${{ !endsWith(matrix.platform, '-musl') }}
-        run: npm ci --ignore-scripts && npm run dist:verify -- "$PLATFORM"
+        env:
+          # The shell's other tests use Unix pids and signals.
+          SHELL_TESTS: ${{ runner.os == 'Windows' && 'shell/portable' || 'shell' }}
+        run: npm ci --ignore-scripts && npm run dist:verify -- "$PLATFORM" library extension command mcp "$SHELL_TESTS"
       - name: Test the package on Alpine
         if: ${{ endsWith(matrix.platform, '-musl') }}
         run: |
@@ -69,7 +86,7 @@ jobs:
             git config --global --add safe.directory /repo
             npm ci --ignore-scripts
             npm run dist:verify -- "$PLATFORM"'
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.platform }}
           path: dist/pi-signal-grep-${{ matrix.platform }}-*.tgz
@@ -79,19 +96,20 @@ jobs:
     if: ${{ github.ref_type == 'tag' }}
     needs: [test, package]
     runs-on: ubuntu-24.04
+    # npm trades this job's identity for a short-lived token, and signs each package's provenance with it.
+    permissions:
+      contents: read
+      id-token: write
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
-      - uses: actions/download-artifact@v5
+          package-manager-cache: false
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
-      - name: Publish
+      - run: node scripts/release/publish.js "$GITHUB_REF_NAME" dist
         env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
-        run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
-          node scripts/release/publish.js "$GITHUB_REF_NAME" dist
+          NPM_CONFIG_PROVENANCE: "true"

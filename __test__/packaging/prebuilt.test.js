@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { hostPlatform } from "../../loader.cjs";
 import { binaryName, root } from "../../scripts/paths.js";
-import { packMain, packPlatform } from "../../scripts/release/pack.js";
+import { packMain, packPlatform, tarballIn } from "../../scripts/release/pack.js";
 import { mainManifest, platformNamed, platforms } from "../../scripts/release/platforms.js";
 import { fromConda, fromNpm } from "../../scripts/tools.js";
 import { connect, cursorIn, GENERATIONS } from "../mcp/support.js";
@@ -23,6 +23,9 @@ const listing = async (tarball) => (await succeed(["tar", "-tzf", tarball])).mat
 const ourPackages = (folder) =>
   readdirSync(join(folder, "node_modules")).filter((name) => name.startsWith("pi-signal"));
 
+const bun = () =>
+  join(fromNpm(`@oven/bun-${process.platform}-${process.arch.replace("arm", "aarch")}`, "1.5.0"), "bin/bun");
+
 async function projectWith(...installArgs) {
   const cwd = consumerProject();
   await succeed(["npm", "install", ...installArgs], { cwd, env });
@@ -30,6 +33,15 @@ async function projectWith(...installArgs) {
 }
 
 describe("the tarballs", () => {
+  test("name the repository whose workflow packed them, as provenance requires", async () => {
+    const folder = tree();
+    const program = `(await import("./scripts/release/pack.js")).packMain(process.argv[1])`;
+    const env = { GITHUB_SERVER_URL: "https://example.com", GITHUB_REPOSITORY: "owner/repo" };
+    await succeed([process.execPath, "--input-type=module", "-e", program, folder], { cwd: root, env });
+    const manifest = await succeed(["tar", "-xzOf", tarballIn(folder, mainManifest), "package/package.json"]);
+    assert.equal(JSON.parse(manifest).repository.url, "git+https://example.com/owner/repo.git");
+  });
+
   test("hold only what users need", async () => {
     const outsideCode = (await listing(mainTarball)).filter(
       (file) => !/^(extension\/.+\.ts|(bin|command|mcp|tools)\/.+\.js)$/.test(file),
@@ -60,8 +72,7 @@ describe("a TypeScript program, with the tarballs installed and no cargo", () =>
   const runtimes = {
     "Node 20": () => join(fromConda("node-20", ["nodejs=20"]), "node"),
     "the newest Node": () => join(fromConda("node-newest", ["nodejs>=26"]), "node"),
-    Bun: () =>
-      join(fromNpm(`@oven/bun-${process.platform}-${process.arch.replace("arm", "aarch")}`, "1.5.0"), "bin/bun"),
+    Bun: bun,
   };
   for (const [name, install] of Object.entries(runtimes)) {
     for (const program of ["imports.mjs", "requires.cjs"]) {
@@ -151,6 +162,21 @@ describe("a release", () => {
       assert.deepEqual(ourPackages(join(agentDir, "npm")), [mainManifest.name, host.manifest.name]);
       await assertPiSearches(agentDir);
     });
+
+    const managers = {
+      "npm 12": () => [process.execPath, join(fromNpm("npm", "12.2.3"), "bin/npm-cli.js"), "install"],
+      pnpm: () => [join(fromNpm(`@pnpm/exe.${process.platform}-${process.arch}`, "12.31.0"), "pnpm"), "add"],
+      Bun: () => [bun(), "add"],
+    };
+    for (const [name, install] of Object.entries(managers)) {
+      test(`${name} installs it, and it searches`, async () => {
+        const cwd = consumerProject();
+        const argv = [...install(), "--registry", env.npm_config_registry, mainManifest.name];
+        await succeed(argv, { cwd, env: { ...env, HOME: tree() } });
+        const program = `require("pi-signal-grep").search({ pattern: "needle", path: "corpus" }).then((page) => console.log(page.text))`;
+        assert.match(await succeed([process.execPath, "-e", program], { cwd, env }), /haystack\.py/);
+      });
+    }
 
     for (const { id, manifest } of platforms) {
       test(`npm picks only ${id} for that platform`, async () => {

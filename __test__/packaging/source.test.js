@@ -56,7 +56,8 @@ describe("`pi install` from git builds the addon, and Pi searches", { concurrenc
   });
 
   test("when npm clones", async () => {
-    const agentDir = await piInstall(`npm:pi-signal-grep@git+${pathToFileURL(repository)}`, await builderEnv());
+    const env = { ...(await builderEnv()), npm_config_allow_git: "root" };
+    const agentDir = await piInstall(`npm:pi-signal-grep@git+${pathToFileURL(repository)}`, env);
     const installed = readdirSync(join(agentDir, "npm/node_modules/pi-signal-grep"));
     for (const file of [binaryName, "index.d.cts"]) assert.ok(installed.includes(file), file);
     for (const file of ["src", "target", "__test__"]) assert.ok(!installed.includes(file), file);

@@ -1,11 +1,12 @@
 // Checks every platform as far as a Debian or Ubuntu x64 machine can. Name platforms to check only those.
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { targetDir, toolsDir } from "../paths.js";
 import { fail, probe, run } from "../run.js";
 import { fromConda, fromNpm } from "../tools.js";
 import { platformNamed, platforms } from "./platforms.js";
-import { useZig } from "./portable.js";
+import { cargoForWindows, testUnderWine } from "./wine.js";
 
 const RUST = "1.94.0";
 const ARM_LIBRARIES = "/usr/aarch64-linux-gnu";
@@ -21,7 +22,7 @@ const build = ({ id }) => run([process.execPath, "scripts/release/dist.js", id])
  */
 function buildAndTest(platform, node) {
   build(platform);
-  run([process.execPath, "scripts/release/verify.js", platform.id, node]);
+  run([process.execPath, "scripts/release/verify.js", "--node", node, platform.id]);
 }
 
 /** A script that runs an arm64 Node under qemu, and that stands in for it when a test starts another. */
@@ -50,19 +51,14 @@ function buildWithOwnStd({ id }) {
   });
 }
 
-/**
- * Linking needs Microsoft's SDK. The C dependencies compile against the MinGW headers that Zig carries.
- * @param {Platform} platform
- */
-function lintWindows({ target }) {
-  const compiler = join(toolsDir, "windows-cc");
-  writeFileSync(compiler, `#!/bin/sh\nexec python-zig cc "$@" -target x86_64-windows-gnu\n`, { mode: 0o755 });
-  run(["cargo", "clippy", "--locked", "--all-targets", "--target", target, "--", "-D", "warnings"], {
-    env: { [`CC_${target}`]: compiler, [`AR_${target}`]: "python-zig lib", CRATE_CC_NO_DEFAULTS: "1" },
-  });
+async function buildAndTestWindows() {
+  cargoForWindows("build");
+  const scratch = mkdtempSync(join(tmpdir(), "signal-grep-wine-"));
+  process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+  await testUnderWine(scratch);
 }
 
-/** @type {Record<string, [outcome: string, check: (platform: Platform) => void]>} */
+/** @type {Record<string, [outcome: string, check: (platform: Platform) => void | Promise<void>]>} */
 const checks = {
   "linux-x64-gnu": ["passed the library's tests", (platform) => buildAndTest(platform, process.execPath)],
   "linux-arm64-gnu": ["passed the library's tests under qemu", (platform) => buildAndTest(platform, emulatedNode())],
@@ -70,7 +66,7 @@ const checks = {
   "linux-arm64-musl": ["linked", buildWithOwnStd],
   "darwin-x64": ["linked", build],
   "darwin-arm64": ["linked", build],
-  "win32-x64": ["passed clippy", lintWindows],
+  "win32-x64": ["passed the tests under Wine", buildAndTestWindows],
 };
 
 const named = process.argv.slice(2);
@@ -84,11 +80,11 @@ const rust = fromConda(
 );
 process.env.PATH = rust + delimiter + process.env.PATH;
 process.env.CARGO_TARGET_DIR = join(targetDir, "cross");
-useZig();
 
-const outcomes = chosen.map((platform) => {
+const outcomes = [];
+for (const platform of chosen) {
   const [outcome, check] = checks[platform.id] ?? fail(`${platform.id} has no check.`);
-  check(platform);
-  return `${platform.id}: ${outcome}`;
-});
+  await check(platform);
+  outcomes.push(`${platform.id}: ${outcome}`);
+}
 console.log(outcomes.join("\n"));

@@ -10,6 +10,12 @@ import { mainManifest, platforms } from "./platforms.js";
 
 const { version, license } = mainManifest;
 
+/** npm accepts provenance only from a package that names the repository whose workflow built it. */
+function repository() {
+  const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: name } = process.env;
+  return server && name ? { type: "git", url: `git+${server}/${name}.git` } : undefined;
+}
+
 /**
  * @param {string} folder
  * @param {{ name: string }} manifest
@@ -23,7 +29,7 @@ export const tarballIn = (folder, { name }) => join(folder, `${name}-${version}.
  */
 function pack(manifest, destination, addFiles) {
   const stage = mkdtempSync(join(tmpdir(), "signal-grep-pack-"));
-  writeFileSync(join(stage, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
+  writeFileSync(join(stage, "package.json"), `${JSON.stringify({ ...manifest, repository: repository() }, null, 2)}\n`);
   cpSync(join(root, "LICENSE"), join(stage, "LICENSE"));
   addFiles(stage);
   mkdirSync(destination, { recursive: true });

@@ -1,14 +1,17 @@
-// Usage: verify.js PLATFORM [NODE]. Runs the library's tests on that platform's package in dist/.
+// Usage: verify.js [--node NODE] PLATFORM [START…]. Runs the tests whose paths in __test__ start so, by default the
+// library's, on that platform's package in dist/.
 import { mkdtempSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, sep } from "node:path";
+import { parseArgs } from "node:util";
 import { distDir, root } from "../paths.js";
-import { run } from "../run.js";
+import { fail, run } from "../run.js";
 import { copySources } from "../sources.js";
 import { tarballIn } from "./pack.js";
 import { platformNamed } from "./platforms.js";
 
-const [id = "", node = process.execPath] = process.argv.slice(2);
+const { values, positionals } = parseArgs({ options: { node: { type: "string" } }, allowPositionals: true });
+const [id = "", ...suites] = positionals;
 const tarball = tarballIn(distDir, platformNamed(id).manifest);
 
 const scratch = mkdtempSync(join(tmpdir(), "signal-grep-verify-"));
@@ -19,6 +22,10 @@ run(["npm", "install", "--prefix", scratch, "--force", "--offline", "--loglevel=
 const checkout = copySources(join(scratch, "checkout"));
 symlinkSync(join(root, "node_modules"), join(checkout, "node_modules"), "junction");
 
-const suite = join(checkout, "__test__", "library");
-const tests = readdirSync(suite).filter((name) => name.endsWith(".test.js"));
-run([node, "--test", ...tests.map((name) => join(suite, name))], { cwd: checkout });
+const starts = suites.length > 0 ? suites : ["library"];
+const tests = readdirSync(join(checkout, "__test__"), { recursive: true, encoding: "utf8" })
+  .map((file) => file.replaceAll(sep, "/"))
+  .filter((file) => file.endsWith(".test.js") && starts.some((start) => file.startsWith(start)))
+  .map((file) => join(checkout, "__test__", file));
+if (tests.length === 0) fail(`No test's path starts with ${starts.join(" or ")}.`);
+run([values.node ?? process.execPath, "--test", ...tests], { cwd: checkout });
