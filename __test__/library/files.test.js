@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+
 import { glob, inspect, search } from "../../index.js";
 import { inProcess, lines, linesInEveryMode, linuxOnly, paths, rejects, unixOnly } from "../support/library.js";
 import { needsSpeed } from "../support/system.js";
@@ -332,7 +333,7 @@ describe("content", () => {
     assert.equal((await search({ cwd, pattern: "(?s)opening.*closing", multiline: true })).totalMatches, 30_002);
   });
 
-  test("a 50 MB line gives an excerpt, and its neighbours keep their numbers", async () => {
+  test("a 50 MB line gives an excerpt, and its neighbours keep their numbers", needsSpeed, async () => {
     const half = "x".repeat(25_000_000);
     const cwd = tree({ a: `before\n${half}needle${half}\nneedle after\n` });
     const page = await search({ cwd, pattern: "needle", context: 1 });

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { chmodSync, cpSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+
 import { search } from "../../index.js";
 import { root } from "../../scripts/paths.js";
 import { inProcess, linuxOnly, numbered, rows } from "../support/library.js";
@@ -23,7 +24,7 @@ test("on a long line, occurrences are looked for only as far as they are shown",
   assert.equal((await ask(cwd, "id")).occurrenceRangesOmitted, 50_000 - 20);
 });
 
-test("a file that passes the backtracking engine's limits is left out and named", async () => {
+test("a file that passes the backtracking engine's limits is left out and named", needsSpeed, async () => {
   for (const [pattern, text] of [
     ["foo.*(?<!y)bar", `foo${"x".repeat(1_100_000)}ybar\nfoo bar\n`],
     ["^(a+)+\\1(?!$)(?<!a)|foo bar", `${"a".repeat(60)}\n`],

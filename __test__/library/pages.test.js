@@ -6,6 +6,7 @@ import { clear, cursor, inspect, removeSpills, search, stats } from "../../index
 import { randomFiles, randomLine, randomPattern } from "../support/generate.js";
 import { lines, numbered, rejects, rows, unixOnly } from "../support/library.js";
 import { rounds, seeded } from "../support/random.js";
+import { needsSpeed } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
 
 const pattern = "needle";
@@ -199,7 +200,7 @@ describe("caps", () => {
     }
   });
 
-  test("one file's millions of matches are counted exactly", async () => {
+  test("one file's millions of matches are counted exactly", needsSpeed, async () => {
     const cwd = tree({ a: "needle\nhay\n".repeat(1_000_000) });
     const page = await search({ cwd, pattern, raw: true });
     assert.deepEqual([page.totalMatches, page.matches.length, page.matches.at(-1).line], [1_000_000, 50_000, 99_999]);

@@ -48,7 +48,7 @@ pub fn spawn(
     if texts.any(|text| text.contains('\0')) || launch.cwd.to_string_lossy().contains('\0') {
         return Err(io::Error::new(
             io::ErrorKind::InvalidInput,
-            "a command cannot hold a NUL character",
+            "a command cannot hold a nul byte",
         ));
     }
     let token = random_name()?;
