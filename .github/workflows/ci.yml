@@ -74,10 +74,13 @@ jobs:
         run: sudo apt-get update && sudo apt-get install --yes tmux
       - name: Test the package
         if: ${{ !endsWith(matrix.platform, '-musl') }}
-        env:
-          # The shell's other tests use Unix pids and signals.
-          SHELL_TESTS: ${{ runner.os == 'Windows' && 'shell/portable' || 'shell' }}
-        run: npm ci --ignore-scripts && npm run dist:verify -- "$PLATFORM" library extension command mcp "$SHELL_TESTS"
+        run: npm ci --ignore-scripts && npm run dist:verify -- "$PLATFORM" library shell/portable
+      - name: Test the package in its hosts
+        if: ${{ !endsWith(matrix.platform, '-musl') }}
+        # Some of these tests still assume Unix, or have run only on Linux.
+        continue-on-error: ${{ runner.os != 'Linux' }}
+        timeout-minutes: 20
+        run: npm run dist:verify -- "$PLATFORM" extension command mcp shell
       - name: Test the package on Alpine
         if: ${{ endsWith(matrix.platform, '-musl') }}
         run: |

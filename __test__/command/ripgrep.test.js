@@ -13,7 +13,9 @@ import { linesOf, run } from "./support.js";
 function agree(cwd, args, { input, ours = [], theirs = [] } = {}) {
   const options = { cwd, input, encoding: "utf8", stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"] };
   const outcome = ({ status, stdout }) => ({ status, lines: linesOf(stdout.replaceAll("\r", "")).sort() });
-  const expected = outcome(spawnSync(rgPath, ["--no-config", "--crlf", "-g!.git", ...theirs, ...args], options));
+  const expected = outcome(
+    spawnSync(rgPath, ["--no-config", "--path-separator=/", "--crlf", "-g!.git", ...theirs, ...args], options),
+  );
   assert.deepEqual(outcome(run(cwd, [...ours, ...args], options)), expected, args.join(" "));
   return expected.lines;
 }

@@ -58,7 +58,7 @@ test("health shows what is in use, and clear drops it", async () => {
   });
   for (const row of [
     /^Signal Grep \d+\.\d+\.\d+ · Pi \d/m,
-    new RegExp(`Binary +.*${process.platform}`),
+    new RegExp(`Binary +.*${process.platform.replace("win32", "windows")}`),
     /Active tools +grep, glob/,
     /Owner of grep +Signal Grep/,
     /Languages +.*Rust/i,

@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { rmSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, test } from "node:test";
+
 import { unixOnly } from "../support/library.js";
 import { runPi } from "../support/pi.js";
 import { needsGit, needsLinks } from "../support/system.js";
@@ -286,7 +287,7 @@ describe("dependencies", () => {
   });
 });
 
-test('"cwd" allows the working directory and extraRoots alone', async () => {
+test('"cwd" allows the working directory and extraRoots alone', needsGit, async () => {
   const { cwd } = workspace();
   const HOME = tree({ ".cargo/registry/src/a.rs": MARKED, "notes/a.md": MARKED });
   await assertReadable({

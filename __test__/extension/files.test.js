@@ -19,7 +19,7 @@ const FILES = {
   "lone-cr.txt": [source("\n", "a\rb"), "a\rb marker"],
   "escapes.log": [source("\n", "\x1b[31mred\x1b[0m"), "\x1b[31mred\x1b[0m marker"],
   "late-nul.c": [`${source("\n")}${" ".repeat(9000)}\n\0`, "café marker"],
-  "two\nlines.txt": [source("\n"), "café marker"],
+  [process.platform === "win32" ? "two lines.txt" : "two\nlines.txt"]: [source("\n"), "café marker"],
   "-dash [id] 名.txt": [source("\n"), "café marker"],
 };
 const cwd = tree({ empty: "", ...Object.fromEntries(Object.entries(FILES).map(([path, [bytes]]) => [path, bytes])) });

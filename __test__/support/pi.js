@@ -49,6 +49,7 @@ export function scriptedPi({
       PATH: dirname(rgPath) + delimiter + process.env.PATH,
       HOME: home,
       USERPROFILE: env?.HOME ?? home,
+      ...(env?.TMPDIR && { TEMP: env.TMPDIR, TMP: env.TMPDIR }),
       PI_CODING_AGENT_DIR: join(home, "agent"),
       SCRIPT_FILE: join(home, "script.json"),
       PROMPT_LOG: join(home, "prompts.jsonl"),

@@ -2,6 +2,9 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { fauxAssistantMessage, fauxProvider, fauxToolCall } from "@earendil-works/pi-ai";
 
+/** A path goes into JSON text, and on Windows it has backslashes. */
+const escaped = (path) => JSON.stringify(String(path)).slice(1, -1);
+
 export default function scriptedModel(pi) {
   const { turns, contextWindow } = JSON.parse(readFileSync(process.env.SCRIPT_FILE, "utf8"));
   const faux = fauxProvider({ provider: "scripted", models: [{ id: "scripted", contextWindow }] });
@@ -25,7 +28,7 @@ export default function scriptedModel(pi) {
         .replaceAll("$CURSOR", last(/cursor=\\"([^\\]+)\\"/g))
         .replaceAll("$LOG", last(/Log: (\S+?\.log)/g))
         .replaceAll("$OUTPUT", last(/Full output: (\S+?\.log)/g))
-        .replaceAll("$SPILL", lastSpill),
+        .replaceAll("$SPILL", escaped(lastSpill)),
     );
     return fauxAssistantMessage(
       calls.map(({ tool, args }) => fauxToolCall(tool, args)),
