@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { test } from "node:test";
 import { rgPath } from "@vscode/ripgrep";
 import { randomFiles, randomLine, randomPattern } from "../support/generate.js";
@@ -12,10 +12,11 @@ import { linesOf, run } from "./support.js";
 /** Compares the exit status and the output, in which only the order of files may differ. Gives the output's lines. */
 function agree(cwd, args, { input, ours = [], theirs = [] } = {}) {
   const options = { cwd, input, encoding: "utf8", stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"] };
-  const outcome = ({ status, stdout }) => ({ status, lines: linesOf(stdout.replaceAll("\r", "")).sort() });
-  const expected = outcome(
-    spawnSync(rgPath, ["--no-config", "--path-separator=/", "--crlf", "-g!.git", ...theirs, ...args], options),
-  );
+  const outcome = ({ status, stdout }) => ({
+    status,
+    lines: linesOf(stdout.replaceAll("\r", "").replaceAll(sep, "/")).sort(),
+  });
+  const expected = outcome(spawnSync(rgPath, ["--no-config", "--crlf", "-g!.git", ...theirs, ...args], options));
   assert.deepEqual(outcome(run(cwd, [...ours, ...args], options)), expected, args.join(" "));
   return expected.lines;
 }

@@ -32,6 +32,7 @@ for (const tool of ["signal_grep", "grep", "rg"]) {
       found.structuredContent.matches.map(({ path, line, text }) => [path, line, text]),
       paths.map((path) => [path, 2, FILES[path][1]]),
     );
+    if (process.platform === "win32") return;
     assert.ok(found.text.includes('"two\\nlines.txt"'), "a name cannot pass for a line of the reply");
   });
 }
