@@ -91,7 +91,7 @@ test("advice names flags, not the library's options", () => {
   assert.match(run(cwd, ["onlyBuilt"]).stdout, /ignored files \(-u searches/);
   assert.match(run(cwd, ["onlyHidden"]).stdout, /hidden files \(--hidden searches/);
   assert.match(run(cwd, ["-s", "NEEDLE"]).stdout, /\(-i\)/);
-  assert.match(run(cwd, ["-l", "a\\nb"]).stderr, /Turn on multiline/);
+  assert.match(run(cwd, ["-l", "a\\nb"]).stderr, /-U\) to match across lines/);
 });
 
 test("colour is for terminals, unless NO_COLOR is set", linuxOnly, () => {

@@ -37,6 +37,10 @@ describe("names", () => {
     assert.deepEqual(places(await look({ symbol: "resize", path })), [`${path} resize`]);
   });
 
+  test("a miss says which path it was confined to", async () => {
+    assert.match((await look({ symbol: "total", path: "src/go" })).text, /nowhere in src\/go\./);
+  });
+
   test("a name that is not defined fails alone, and its namesakes are named", async () => {
     const result = await look({ symbol: ["Table.clear", "total"] });
     assert.deepEqual(

@@ -70,13 +70,18 @@ pub fn likely_bodies(
         TURN_CHARACTERS * candidate.chance(is_named(candidate), &field)
             / candidate.characters() as f32
     };
+    // The beginnings of several long functions would bury the matches.
+    let heads = candidates
+        .iter()
+        .filter(|candidate| candidate.is_head_matched)
+        .count();
     let mut worthwhile: Vec<_> = candidates
         .into_iter()
         .map(|candidate| (worth(&candidate), candidate))
         .filter(|(worth, candidate)| {
             let is_whole = *candidate.body.lines().end() >= candidate.body.symbol.end_line;
             *worth >= 1.0
-                && (is_whole || candidate.is_head_matched)
+                && (is_whole || (candidate.is_head_matched && heads == 1))
                 && candidate.body.lines().count() > candidate.matches
         })
         .collect();

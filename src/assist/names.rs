@@ -99,6 +99,13 @@ impl SymbolName {
     }
 
     fn parse(word: &str) -> Option<Self> {
+        // Java writes a nested class as `Outer$Inner`. In a last part, `$` may be one of the name's letters.
+        let word = match word.rsplit_once('.') {
+            Some((outer, name)) if !outer.starts_with('$') => {
+                format!("{}.{name}", outer.replace('$', "."))
+            }
+            _ => word.to_owned(),
+        };
         let mut parts: Vec<_> = word
             .split('.')
             .filter(|part| !part.is_empty())
@@ -374,6 +381,10 @@ mod tests {
             ("Suite.test_x > index", "Suite.test_x.index"),
             (r"App\User->save()", "App.User.save"),
             ("<Json<T> as From<S>>::from", "Json.from"),
+            (
+                "a.Outer$Inner.read $Set.add b.$c",
+                "a.Outer.Inner.read $Set.add b.$c",
+            ),
             ("type", "type"),
         ] {
             let names: Vec<_> = SymbolName::list(text)

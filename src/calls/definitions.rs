@@ -22,7 +22,7 @@ pub fn subjects_of(
 ) -> Result<Vec<Subject<'static>>> {
     let mut lookup = finder.find(name)?;
     let Some(best) = lookup.definitions.found.first().cloned() else {
-        let cause = report::no_definition(&lookup.namesakes, lookup.mentions);
+        let cause = report::no_definition(&lookup.namesakes, lookup.mentions, &finder.scope.roots);
         let mut subjects = vec![Subject {
             path: name.to_string(),
             kind: SubjectKind::Missing(Structure::NotFound, cause),

@@ -78,8 +78,9 @@ pub fn parse(source: &str, flags: Flags) -> Result<ParsedPattern> {
             .iter()
             .any(|hir| has_part(hir, &|kind| spells(kind, b'\n')))
     {
-        return Err(Code::InvalidPattern
-            .because("The pattern has a line break. Turn on multiline to match across lines."));
+        return Err(Code::InvalidPattern.because(
+            "The pattern has a line break. Set multiline: true (-U) to match across lines.",
+        ));
     }
     parsed.spans_lines &= flags.multiline;
     Ok(parsed)

@@ -4,6 +4,7 @@ use super::words::{self, counted};
 use crate::api::Definition;
 use crate::matches::Matches;
 use crate::request::View;
+use crate::scope::Root;
 use crate::source::FileSymbol;
 
 const SHOWN: usize = 5;
@@ -89,15 +90,19 @@ pub fn other_definitions(name: &str, definitions: &Definitions, shown: usize) ->
     })
 }
 
-pub fn no_definition(namesakes: &Definitions, mentions: usize) -> String {
+pub fn no_definition(namesakes: &Definitions, mentions: usize, roots: &[Root]) -> String {
+    let within = match roots {
+        [root] if !root.shown.is_empty() => format!(" in {}", words::path(&root.shown)),
+        _ => String::new(),
+    };
     match mentions {
         _ if !namesakes.found.is_empty() => format!(
-            "no such definition. With the same name: {}.",
+            "no such definition{within}. With the same name: {}.",
             namesakes.places_after(0)
         ),
-        0 => "the name occurs nowhere.".to_owned(),
+        0 => format!("the name occurs nowhere{within}."),
         _ => format!(
-            "no definition was found, but the name is on {}. Search for it.",
+            "no definition was found{within}, but the name is on {}. Search for it.",
             counted(mentions, "line")
         ),
     }
