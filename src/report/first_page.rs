@@ -2,15 +2,17 @@
 
 use super::listing::{Allowance, Listed};
 use super::page::{Extras, PageWriter};
+use super::rows::LINE_WIDTH;
 use crate::api::{Mode, Order, Page};
 use crate::control::Control;
 use crate::error::Result;
 use crate::matches::FileMatches;
 use crate::snapshot::{Selection, Snapshot};
 use crate::source::FileSymbol;
+use crate::text::utf16_len;
 
-/// What a row takes besides its line's text, at the least.
-const ROW_CHARACTERS: usize = 8;
+/// What a row takes besides its line's text, at the least: `1: ` and a line break.
+const ROW_CHARACTERS: usize = 4;
 /// So few matches in lesser files cost less to list than to ask for.
 const FEW_MATCHES: usize = 10;
 /// A page of matches takes only this part of the budget if it cannot be whole anyway, or to list many lesser ones.
@@ -64,13 +66,7 @@ fn within_budget(writer: &PageWriter, files: &[&FileMatches], is_paged: bool) ->
     let whole = |files: &[&FileMatches], allowance: Allowance| {
         let count: usize = files.iter().map(|file| file.count).sum();
         // Listing parses files, which is wasted on matches that cannot fit.
-        let mut lines = files.iter().flat_map(|file| &file.lines);
-        let may_fit = count <= allowance.matches
-            && lines
-                .try_fold(allowance.characters, |room, line| {
-                    room.checked_sub(ROW_CHARACTERS + line.text.len().min(500) / 3)
-                })
-                .is_some();
+        let may_fit = count <= allowance.matches && rows_may_fit(files, allowance.characters);
         let listed = may_fit.then(|| writer.list(files, allowance, &[]))?;
         (listed.fits && listed.matches.len() == count).then_some(listed)
     };
@@ -92,6 +88,17 @@ fn within_budget(writer: &PageWriter, files: &[&FileMatches], is_paged: bool) ->
     let listed =
         whole(better, allowance).or_else(|| is_paged.then(|| writer.list(better, part, &[])))?;
     Some(with_bodies(writer, better, listed, allowance))
+}
+
+/// Whether the paths and the matching lines alone, with no label or context, are within `characters`.
+fn rows_may_fit(files: &[&FileMatches], characters: usize) -> bool {
+    let paths = files.iter().map(|file| utf16_len(file.path.as_bytes()));
+    let lines = files.iter().flat_map(|file| &file.lines);
+    let rows = lines.map(|line| ROW_CHARACTERS + utf16_len(&line.clipped(LINE_WIDTH).text));
+    paths
+        .chain(rows)
+        .try_fold(characters, usize::checked_sub)
+        .is_some()
 }
 
 /// Lists `files` again with each of the likely bodies that fits the budget and pushes no match off the page.
