@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::bodies::likely_bodies;
 use super::definitions::definitions;
-use super::names::{NameFinder, SymbolName};
+use super::names::NameFinder;
+use super::symbol_name::SymbolName;
 use crate::api::Mode;
 use crate::cache::Session;
 use crate::control::Control;

@@ -18,6 +18,7 @@ mod nearest;
 mod paths;
 mod places;
 mod repair;
+mod symbol_name;
 mod tokens;
 
 pub use annotate::Annotator;
@@ -26,6 +27,7 @@ pub use empty::explain_empty;
 pub use frames::{Frame, frames};
 pub use globs::GlobRepairer;
 pub use interpretations::{Interpretation, Interpretations};
-pub use names::{NameFinder, SymbolName};
+pub use names::NameFinder;
 pub use nearest::with_nearest_paths;
 pub use paths::find_path;
+pub use symbol_name::SymbolName;
