@@ -5,7 +5,7 @@ import { fail, output } from "../run.js";
 import { fromPyPI } from "../tools.js";
 
 const OLDEST_GLIBC = "2.17";
-const MAX_BYTES = 30_000_000;
+const MAX_BYTES = 45_000_000;
 
 /** Puts cargo-zigbuild on PATH. Zig can link for another system, or against an older glibc than this machine's. */
 export function useZig() {

@@ -54,7 +54,12 @@ impl Term {
         let word = written.to_lowercase();
         let stem = Stemmer::create(Algorithm::English).stem(&word);
         // The stem of "query" is "queri", and only what they share is in both "query" and "queries".
-        let shared: String = word
+        let before_y = word
+            .strip_suffix("ies")
+            .or(word.strip_suffix("ied"))
+            .filter(|start| start.len() > SHORT_STEM_BYTES);
+        let shared: String = before_y
+            .unwrap_or(&word)
             .chars()
             .zip(stem.chars())
             .take_while(|(own, stemmed)| own == stemmed)
