@@ -6,6 +6,7 @@ exports.cursor = addon.cursor;
 exports.inspect = addon.inspect;
 exports.glob = addon.glob;
 exports.locate = addon.locate;
+exports.prepare = addon.prepare;
 exports.stats = addon.stats;
 exports.clear = addon.clear;
 exports.capabilities = addon.capabilities;

@@ -108,6 +108,8 @@ export interface GlobOptions {
   assist?: boolean
   cache?: CacheMode
   cacheMaxBytes?: number
+  /** The `name` of a `prepare` call whose checks this call may rely on. */
+  prepared?: string
   extraRoots?: Array<string>
   /** Where the user sets `extraRoots` in the calling program. A refusal quotes it. */
   extraRootsHint?: string
@@ -179,6 +181,8 @@ export interface InspectOptions {
   /** For `symbol` and directories, as in `search`. */
   cache?: CacheMode
   cacheMaxBytes?: number
+  /** The `name` of a `prepare` call whose checks this call may rely on. */
+  prepared?: string
   timeoutMs?: number
   graceMs?: number
   /** The caller's own lines for the model, added to the text within its size limit. */
@@ -217,6 +221,8 @@ export interface LocateOptions {
   assist?: boolean
   cache?: CacheMode
   cacheMaxBytes?: number
+  /** The `name` of a `prepare` call whose checks this call may rely on. */
+  prepared?: string
   extraRoots?: Array<string>
   /** Where the user sets `extraRoots` in the calling program. A refusal quotes it. */
   extraRootsHint?: string
@@ -318,6 +324,22 @@ export interface PlaceLine {
   text: string
 }
 
+/**
+ * Checks and indexes the files below `cwd` ahead of a call whose pattern is not known yet. A call that gives
+ * its name as `prepared`, within 5 s, repeats none of the checks, and so may miss a change that was made since.
+ */
+export declare function prepare(options: PrepareOptions, signal?: AbortSignal | undefined | null): Promise<null>
+
+export interface PrepareOptions {
+  /** Any string that is not used again. Later calls give it as `prepared`. */
+  name: string
+  cwd?: string
+  hidden?: boolean
+  noIgnore?: boolean
+  cache?: CacheMode
+  cacheMaxBytes?: number
+}
+
 export interface Progress {
   filesSearched: number
   matches: number
@@ -412,6 +434,8 @@ export interface SearchOptions {
   cache?: CacheMode
   /** Default: 256 MiB. */
   cacheMaxBytes?: number
+  /** The `name` of a `prepare` call whose checks this call may rely on. */
+  prepared?: string
   /** Directories outside `cwd` that may be searched. */
   extraRoots?: Array<string>
   /** Where the user sets `extraRoots` in the calling program. A refusal quotes it. */

@@ -39,7 +39,9 @@ const clocked =
 const library = { search: clocked(addon.search), cursor: clocked(addon.cursor), glob: clocked(addon.glob) };
 const engine = new Engine(library, defaultSettings().fsSearch);
 const tools = [searchTool("signal_grep", engine), searchTool("grep", engine), rgTool(engine), globTool(engine)];
-const definitions = Object.fromEntries(tools.map((tool) => [tool.name, toDefinition(tool, () => [])]));
+const definitions = Object.fromEntries(
+  tools.map((tool) => [tool.name, toDefinition(tool, { namedFiles: () => [], prepared() {} })]),
+);
 
 /** Calls one of our tools as Pi does: prepare, validate, execute. */
 async function ours(name, cwd, args, percent = 0) {

@@ -21,7 +21,7 @@ export function onConversationStart(pi: ExtensionAPI, handler: (ctx: ExtensionCo
 
 /**
  * Counts this conversation as open from its start to its shutdown, and across a reload. Either entry may be loaded
- * alone, so each calls this, before it registers a handler that asks `anyConversationIsOpen`.
+ * alone, so each calls this, before it registers a handler that asks `openConversations`.
  */
 export function trackConversation(pi: ExtensionAPI): void {
   onConversationStart(pi, (ctx) => {
@@ -32,4 +32,4 @@ export function trackConversation(pi: ExtensionAPI): void {
   });
 }
 
-export const anyConversationIsOpen = (): boolean => open.size > 0;
+export const openConversations = (): number => open.size;

@@ -5,8 +5,14 @@ import type { Tool } from "../tools/tool.js";
 import { conversationLogs } from "./shell/log-root.ts";
 import { type Details, viewOf } from "./views/details.ts";
 
+/** What a call needs from the rest of the extension. */
+export interface CallSources {
+  namedFiles(ctx: ExtensionContext): string[];
+  prepared(): string | undefined;
+}
+
 /** One of the tools, in the form that Pi registers. */
-export function toDefinition(tool: Tool, namedFiles: (ctx: ExtensionContext) => string[]): ToolDefinition {
+export function toDefinition(tool: Tool, sources: CallSources): ToolDefinition {
   const { name, description, summary, parameters, outputSchema } = tool;
   return {
     name,
@@ -24,7 +30,8 @@ export function toDefinition(tool: Tool, namedFiles: (ctx: ExtensionContext) => 
       const reply = await runTool(tool, prepared, {
         cwd: ctx.cwd,
         ownFiles: () => conversationLogs(ctx.sessionManager.getSessionId()),
-        namedFiles: () => namedFiles(ctx),
+        namedFiles: () => sources.namedFiles(ctx),
+        prepared: sources.prepared(),
         contextUsage: () => ctx.getContextUsage(),
         signal,
         onProgress: ctx.mode === "tui" ? showProgress : undefined,

@@ -5,7 +5,7 @@ import { type Addon, loadAddon } from "./addon.ts";
 import { registerHealthCommands } from "./commands/health.ts";
 import { registerMetricsCommand } from "./commands/metrics.ts";
 import { registerToolCommands } from "./commands/tools.ts";
-import { anyConversationIsOpen, trackConversation } from "./conversations.ts";
+import { openConversations, trackConversation } from "./conversations.ts";
 import { OLDEST_PI, piIsSupported } from "./host.ts";
 import { messagesFor } from "./locales/index.ts";
 import { metricsWindow } from "./metrics/window.ts";
@@ -45,7 +45,7 @@ function cleanUpAtShutdown(pi: ExtensionAPI, addon: Addon): void {
   // A program that embeds Pi may end with no shutdown event.
   if (!process.listeners("exit").includes(addon.removeSpills)) process.on("exit", addon.removeSpills);
   pi.on("session_shutdown", () => {
-    if (anyConversationIsOpen()) return;
+    if (openConversations() > 0) return;
     addon.clear();
     addon.removeSpills();
   });

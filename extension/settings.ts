@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
 import { readSettings, writeSettings } from "../tools/index.js";
 import type { Settings } from "../tools/settings/schema.js";
-import { settingsWording } from "../tools/settings/wording.js";
 
 export type { Settings };
 
@@ -14,6 +13,6 @@ export type Switches = Partial<
 
 export const settingsPath = (): string => join(getAgentDir(), "signal-grep.json");
 
-export const loadSettings = (file = settingsPath()) => readSettings(file, settingsWording);
+export const loadSettings = (file = settingsPath()) => readSettings(file);
 
-export const saveSettings = (changes: Switches, file = settingsPath()) => writeSettings(file, changes, settingsWording);
+export const saveSettings = (changes: Switches, file = settingsPath()) => writeSettings(file, changes);

@@ -6,6 +6,7 @@ import { extensionOwning } from "./host.ts";
 import type { Messages } from "./locales/index.ts";
 import { NamedFiles } from "./named-files.ts";
 import { notify } from "./notices.ts";
+import { Preparation } from "./preparation.ts";
 import { guidelinesFor } from "./prompt.ts";
 import type { Settings } from "./settings.ts";
 import { recordSwitchedOff, switchedOff } from "./switched-off.ts";
@@ -18,6 +19,7 @@ export class Toolset {
   readonly #engine: Engine;
   readonly #words: Messages;
   readonly #namedFiles: NamedFiles;
+  readonly #preparation: Preparation;
   readonly #wanted: ToolName[];
   readonly #registered = new Map<string, ToolDefinition>();
   #started = false;
@@ -28,12 +30,14 @@ export class Toolset {
     this.#engine = engine;
     this.#words = words;
     this.#namedFiles = new NamedFiles(pi);
+    this.#preparation = new Preparation(engine);
     this.#wanted = diet ? ["rg"] : [overrideBuiltinGrep ? "grep" : "signal_grep", "glob"];
   }
 
   /** Registers the tools once other extensions have theirs: two claims on a name at load stop Pi from starting. */
   offer(): void {
     const pi = this.#pi;
+    this.#preparation.follow(pi, (name) => this.owns(name));
     // This is the first event after every extension's `session_start`.
     pi.on("resources_discover", (_event, ctx) => this.#start(ctx));
     // A program that embeds Pi and never calls `bindExtensions` sends neither event.
@@ -90,7 +94,10 @@ export class Toolset {
   /** A tool that is not `defaultActive` still comes on when `--tools` names it. */
   #register(name: ToolName, defaultActive: boolean): void {
     const definition = {
-      ...toDefinition(this.#build(name), (ctx) => this.#namedFiles.list(ctx)),
+      ...toDefinition(this.#build(name), {
+        namedFiles: (ctx) => this.#namedFiles.list(ctx),
+        prepared: () => this.#preparation.claim(),
+      }),
       promptGuidelines: guidelinesFor(this.#pi, name),
       defaultActive,
     };

@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { defaultSettings, readSettings } from "../tools/index.js";
-import { settingsWording } from "../tools/settings/wording.js";
 
 /**
  * The named file's settings, or else Pi's. No file is created, since the user may have no Pi.
@@ -11,7 +10,7 @@ import { settingsWording } from "../tools/settings/wording.js";
 export function loadSettings(named) {
   const agentDirectory = process.env.PI_CODING_AGENT_DIR || "~/.pi/agent";
   const file = named ?? join(agentDirectory.replace(/^~(?=$|[/\\])/, homedir), "signal-grep.json");
-  if (existsSync(file)) return readSettings(file, settingsWording);
+  if (existsSync(file)) return readSettings(file);
   if (named !== undefined) throw new Error(`--settings ${named} does not exist.`);
   return { settings: defaultSettings(), warnings: [] };
 }

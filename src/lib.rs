@@ -25,4 +25,5 @@ mod source;
 mod spill;
 mod text;
 mod tree;
+mod word_list;
 mod workers;

@@ -5,7 +5,7 @@
 
 import { projectRoots, staysInside } from "./roots/index.js";
 
-/** @typedef {Pick<typeof import("../index.js"), "search" | "cursor" | "inspect" | "locate" | "glob">} Library */
+/** @typedef {Pick<typeof import("../index.js"), "search" | "cursor" | "inspect" | "locate" | "glob" | "prepare">} Library */
 
 /**
  * Counts the text that the model receives.
@@ -42,8 +42,8 @@ export class Engine {
    * @returns {Promise<Page>}
    */
   async search(options, invocation) {
-    const { noIgnore, order, cache, cacheMaxBytes, rawOutputMaxBytes, grepMaxLineBytes } = this.settings;
-    const caps = { cache, cacheMaxBytes, maxKeptBytes: rawOutputMaxBytes, maxLineBytes: grepMaxLineBytes };
+    const { noIgnore, order, rawOutputMaxBytes, grepMaxLineBytes } = this.settings;
+    const caps = { maxKeptBytes: rawOutputMaxBytes, maxLineBytes: grepMaxLineBytes };
     const meter = this.#host.meter?.();
     const { baseline, ...page } = await this.#library.search(
       { noIgnore, order, ...options, ...caps, ...this.#scope(options, invocation), baseline: meter !== undefined },
@@ -70,11 +70,7 @@ export class Engine {
    * @param {Invocation} invocation
    */
   inspect(options, invocation) {
-    const { cache, cacheMaxBytes } = this.settings;
-    return this.#library.inspect(
-      { ...options, cache, cacheMaxBytes, ...this.#scope(options, invocation) },
-      invocation.signal,
-    );
+    return this.#library.inspect({ ...options, ...this.#scope(options, invocation) }, invocation.signal);
   }
 
   /**
@@ -82,11 +78,8 @@ export class Engine {
    * @param {Invocation} invocation
    */
   locate(options, invocation) {
-    const { noIgnore, cache, cacheMaxBytes } = this.settings;
-    return this.#library.locate(
-      { noIgnore, ...options, cache, cacheMaxBytes, ...this.#scope(options, invocation) },
-      invocation.signal,
-    );
+    const { noIgnore } = this.settings;
+    return this.#library.locate({ noIgnore, ...options, ...this.#scope(options, invocation) }, invocation.signal);
   }
 
   /**
@@ -94,10 +87,18 @@ export class Engine {
    * @param {Invocation} invocation
    */
   glob(options, invocation) {
-    const { cache, cacheMaxBytes, globMaxResults } = this.settings;
-    const caps = { cache, cacheMaxBytes, limit: globMaxResults };
     const scope = this.#scope({ path: options.path, glob: options.pattern }, invocation);
-    return this.#library.glob({ ...options, ...caps, ...scope }, invocation.signal);
+    return this.#library.glob({ ...options, limit: this.settings.globMaxResults, ...scope }, invocation.signal);
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} cwd
+   * @param {AbortSignal} signal
+   */
+  prepare(name, cwd, signal) {
+    const { noIgnore, cache, cacheMaxBytes } = this.settings;
+    return this.#library.prepare({ name, cwd, noIgnore, cache, cacheMaxBytes }, signal);
   }
 
   /**
@@ -106,11 +107,11 @@ export class Engine {
    * @param {Invocation} invocation
    */
   #scope(named, invocation) {
-    const { timeoutMs, graceMs } = this.settings;
-    const { cwd, notes } = invocation;
+    const { timeoutMs, graceMs, cache, cacheMaxBytes } = this.settings;
+    const { cwd, notes, prepared } = invocation;
     const extraRoots = this.#roots(named, invocation);
     const extraRootsHint = "fsSearch.extraRoots in signal-grep.json";
-    return { cwd, extraRoots, extraRootsHint, timeoutMs, graceMs, assist: true, notes };
+    return { cwd, extraRoots, extraRootsHint, timeoutMs, graceMs, cache, cacheMaxBytes, prepared, assist: true, notes };
   }
 
   /**

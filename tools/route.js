@@ -24,6 +24,9 @@ const INSPECT_FIELDS = fieldsOf("inspect");
 /** The fields that only an inspection takes, so that any of them asks for one. */
 const TARGET_FIELDS = INSPECT_FIELDS.filter((field) => FIELDS[field].calls.length === 1);
 
+/** @param {Call} call */
+const hasTarget = (call) => TARGET_FIELDS.some((field) => field in call);
+
 /**
  * @param {Call} sent
  * @returns {Route}
@@ -31,12 +34,11 @@ const TARGET_FIELDS = INSPECT_FIELDS.filter((field) => FIELDS[field].calls.lengt
 export function route(sent) {
   const call = withoutFiller(sent);
   const { mode, cursor, pattern, about } = call;
-  const hasTarget = TARGET_FIELDS.some((field) => field in call);
-  if (about && !pattern && !cursor && !hasTarget) {
+  if (about && !pattern && !cursor && !hasTarget(call)) {
     const unused = Object.keys(omit(call, [...LOCATE_FIELDS, "mode", "pattern"]));
     return { to: "locate", options: { ...pick(call, LOCATE_FIELDS), about }, unused };
   }
-  if (mode === "inspect" || hasTarget) return inspection(call);
+  if (mode === "inspect" || hasTarget(call)) return inspection(call);
   if (cursor !== undefined) {
     const options = { ...pick(call, CURSOR_FIELDS), cursor, mode, pattern: pattern || undefined };
     return { to: "cursor", options, unused: Object.keys(omit(call, CURSOR_FIELDS)) };
@@ -75,7 +77,7 @@ function inspection(sent) {
   if (pages || (searches && call.mode !== "inspect")) {
     return { to: "listOrInspect", listing: omit(call, TARGET_FIELDS), inspection: options };
   }
-  if (searches && !TARGET_FIELDS.some((field) => field in call)) {
+  if (searches && !hasTarget(call)) {
     const unused = Object.keys(omit(call, [...INSPECT_FIELDS, "mode", "pattern"]));
     return { to: "inspect", options: { ...options, symbol: call.pattern }, unused };
   }
@@ -93,6 +95,6 @@ function withoutPaths(call) {
   const { paths, ...rest } = call;
   if (!paths || call.path) return call;
   if (paths.length === 1) return { ...rest, path: paths[0] };
-  const hasOtherSubject = call.pattern || call.cursor || TARGET_FIELDS.some((field) => field in call);
+  const hasOtherSubject = call.pattern || call.cursor || hasTarget(call);
   return hasOtherSubject ? call : { ...rest, targets: paths.map((path) => ({ path })) };
 }

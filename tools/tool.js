@@ -28,6 +28,7 @@ import { withinRanges } from "./ranges.js";
  * @property {() => string[]} [ownFiles] What the host has written for this conversation to search, such as job logs.
  * @property {() => string[]} [namedFiles] Other files and directories to which the host has pointed the model.
  * @property {() => ContextUsage | undefined} [contextUsage]
+ * @property {string} [prepared] The name of the preparation that the call may rely on.
  * @property {AbortSignal} [signal]
  * @property {(progress: Progress) => void} [onProgress]
  */

@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, test } from "node:test";
-import { clear, glob, internal, search, stats } from "../../index.js";
+import { clear, glob, internal, prepare, search, stats } from "../../index.js";
 import {
   randomDirectory,
   randomFiles,
@@ -103,16 +103,28 @@ for (const cache of ["verify", "watch"]) {
             await search({ cwd, cache, pattern: "TODO" });
             if (random.chance(0.3)) await finishIndexing();
           }
+          // Work that began before a change is void, and may still be running.
+          const voided = random.chance(0.3) && prepare({ cwd, cache, name: `void ${seed} ${step}` });
+          if (random.chance(0.5)) await voided;
           const change = randomChange(random, cwd);
           if (random.chance(0.25)) await settle(cwd);
           if (random.chance(0.5)) await finishIndexing();
+          // Work that began after it may be done, stopped or still running when the calls come.
+          const prepared = random.chance(0.5) ? `${seed} ${step}` : undefined;
+          const work = new AbortController();
+          const early = prepared && prepare({ cwd, cache, name: prepared }, work.signal).catch(() => {});
+          if (random.chance(0.6)) await early;
+          if (random.chance(0.5)) work.abort();
           const path = [randomDirectory(random)].find(
             (directory) => random.chance(0.3) && fs.existsSync(join(cwd, directory)),
           );
           for (const pattern of [randomPattern(random), "TODO", "load"]) {
             const options = { cwd, pattern, path, raw: true, glob: random.chance(0.15) ? "*.ts" : undefined };
             const before = stats().cache.filesRuledOut;
-            const [cached, plain] = [await search({ ...options, cache }), await search({ ...options, cache: "off" })];
+            const [cached, plain] = [
+              await search({ ...options, cache, prepared }),
+              await search({ ...options, cache: "off" }),
+            ];
             assert.deepEqual(
               { ...cached, cursor: 0 },
               { ...plain, cursor: 0 },
@@ -122,7 +134,8 @@ for (const cache of ["verify", "watch"]) {
             ruledOut += stats().cache.filesRuledOut - before;
           }
           const listing = { cwd, pattern: "*", limit: 1000 };
-          assert.deepEqual(await glob({ ...listing, cache }), await glob({ ...listing, cache: "off" }));
+          assert.deepEqual(await glob({ ...listing, cache, prepared }), await glob({ ...listing, cache: "off" }));
+          await Promise.all([voided, early]);
         }
       }
       assert.ok(ruledOut > searched / 10, `${ruledOut} of ${searched} reads were saved`);
@@ -422,7 +435,7 @@ test(
   async () => {
     const big = () =>
       tree(Object.fromEntries(numbered(300, (n) => [`d${n % 10}/${n}.txt`, `needle${n}.\n${"hay ".repeat(2000)}`])));
-    const [cwd, next, cacheMaxBytes] = [big(), big(), 150_000];
+    const [cwd, next, cacheMaxBytes] = [big(), big(), 50_000];
     await warm({ cwd, cacheMaxBytes });
     const full = stats().cache;
     assert.ok(full.bytes <= cacheMaxBytes && full.files > 50 && full.files < 300, JSON.stringify(full));
@@ -431,10 +444,33 @@ test(
     assert.deepEqual({ ...stats().cache, filesRuledOut: 0 }, { ...full, filesRuledOut: 0 });
 
     await settle(next);
-    for (let round = 0; round < 100; round++) await search({ cwd: next, pattern: "absent", cacheMaxBytes });
+    for (let round = 0; round < 100; round++)
+      await search({
+        cwd: next,
+        pattern: "a long phrase, so that some of it is in the shortest signature",
+        cacheMaxBytes,
+      });
     const before = stats().cache.filesRuledOut;
-    await search({ cwd: next, pattern: "absent", cacheMaxBytes });
+    await search({
+      cwd: next,
+      pattern: "a long phrase, so that some of it is in the shortest signature",
+      cacheMaxBytes,
+    });
     assert.ok(stats().cache.filesRuledOut - before > 50);
     assert.ok(stats().cache.bytes <= cacheMaxBytes);
   },
 );
+
+test("a tree that is over the cap gets shorter signatures for all its files", unixOnly, async () => {
+  const cwd = tree(
+    Object.fromEntries(numbered(300, (n) => [`d${n % 10}/${n}.txt`, `needle${n}.\n${"hay ".repeat(2000)}`])),
+  );
+  const cacheMaxBytes = 150_000;
+  await warm({ cwd, cacheMaxBytes });
+  const before = stats().cache;
+  assert.ok(before.bytes <= cacheMaxBytes && before.files === 300, JSON.stringify(before));
+  assert.equal((await search({ cwd, pattern: "a name that no file has", cacheMaxBytes })).totalMatches, 0);
+  assert.equal(stats().cache.filesRuledOut - before.filesRuledOut, 300);
+  for (let n = 1; n < 300; n += 7)
+    assert.equal((await lines({ cwd, pattern: `needle${n}\\.`, cacheMaxBytes })).length, 1);
+});

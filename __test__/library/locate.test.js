@@ -118,3 +118,18 @@ test("the ranking is the same whatever the cache holds, and shows every edit", a
     rmSync(join(many, path));
   }
 });
+
+test("within a file, the function that dwells on the words beats a line that mentions them", async () => {
+  const source = `def send(request):
+    # Redirects are followed elsewhere.
+    return request
+${"\n".repeat(20)}
+def resolve_redirects(response):
+    while response.is_redirect:
+        response = follow(response)
+    return response
+`;
+  const { text, files } = await locate({ cwd: tree({ "sessions.py": source }), about: "how are redirects followed" });
+  assert.equal(files[0].symbol.name, "resolve_redirects");
+  assert.match(text, /^28- +return response$/m);
+});

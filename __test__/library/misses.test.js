@@ -127,3 +127,9 @@ test("no mix of scripts, placeholders and broken bytes fails a miss or a ranking
     }
   }
 });
+
+test("a suggestion names its function", async () => {
+  const cwd = tree({ "a.py": 'def connect(host):\n    raise OSError(f"could not reach {host} in time")\n' });
+  const { text } = await search({ cwd, pattern: "could not reach db1 in time", assist: true });
+  assert.match(text, /^a\.py:2: raise .* in function connect 1-2$/m);
+});

@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inspect, search } from "../../index.js";
+import { commit, isolateGit, repository } from "../support/git.js";
 import { CACHE_MODES, lines, linesInEveryMode, warm } from "../support/library.js";
-import { tree } from "../support/tree.js";
+import { tree, write } from "../support/tree.js";
 
 const code = (source, outputs = []) => ({ cell_type: "code", metadata: {}, outputs, source });
 const notebook = (cells, indent = 1) => JSON.stringify({ cells, metadata: {}, nbformat: 4 }, null, indent);
@@ -80,4 +81,23 @@ test("the outline has cells, headings and definitions", async () => {
     outline.map(({ name }) => name),
     ["cell 1", "Sales", "cell 2", "load"],
   );
+});
+
+test("`also` and `changed` see the source as typed too", async () => {
+  const total = async (request) => (await search({ cwd, pattern: "import pandas", ...request })).totalMatches;
+  assert.deepEqual([await total({ also: 'read\\("data' }), await total({ also: "KeyError" })], [1, 0]);
+
+  isolateGit();
+  const edited = write(commit(repository({ "sales.ipynb": sales })), {
+    "sales.ipynb": sales.replace("data.csv", "new.csv"),
+  });
+  const { matches } = await search({ cwd: edited, pattern: 'pandas|read\\("', changed: true });
+  assert.deepEqual(
+    matches.map(({ text, changed }) => [text, changed]),
+    [
+      ["import pandas", undefined],
+      ['    return read("new.csv")', true],
+    ],
+  );
+  assert.match((await search({ cwd: edited, pattern: "", changed: true })).text, /sales\.ipynb.*\bload\b/s);
 });

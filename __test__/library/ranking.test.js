@@ -77,7 +77,10 @@ describe("when not everything fits", () => {
   test("the lesser kinds are counted, and the cursor reaches every match once", async () => {
     let page = await ask(cwd, "parseUrl");
     assert.deepEqual([page.totalMatches, page.totalFiles, page.matches.length], [366, 12, 3]);
-    assert.match(page.text, /^Not shown: tests: 360 in 9 files; docs: 3 in 2 files\.$/m);
+    assert.match(
+      page.text,
+      /^Not shown: tests: 360 in 9 files: tests\/t1\.ts \(40\), .* and 6 more; docs: 3 in 2 files\.$/m,
+    );
     const seen = page.matches.map(({ index }) => index);
     while (page.hasMore) {
       page = await cursor({ cursor: page.cursor });

@@ -22,13 +22,14 @@ export function scriptedPi({
   settings,
   extensions = [root],
   contextWindow = 200_000,
+  tokensPerSecond,
   files,
   env,
   sessions,
 } = {}) {
   const home = tree({
     "agent/": "",
-    "script.json": JSON.stringify({ turns, contextWindow }),
+    "script.json": JSON.stringify({ turns, contextWindow, tokensPerSecond }),
     "prompts.jsonl": "",
     ...files,
     ...(settings && { "agent/signal-grep.json": typeof settings === "string" ? settings : JSON.stringify(settings) }),

@@ -6,8 +6,8 @@ import { fauxAssistantMessage, fauxProvider, fauxToolCall } from "@earendil-work
 const escaped = (path) => JSON.stringify(String(path)).slice(1, -1);
 
 export default function scriptedModel(pi) {
-  const { turns, contextWindow } = JSON.parse(readFileSync(process.env.SCRIPT_FILE, "utf8"));
-  const faux = fauxProvider({ provider: "scripted", models: [{ id: "scripted", contextWindow }] });
+  const { turns, contextWindow, tokensPerSecond } = JSON.parse(readFileSync(process.env.SCRIPT_FILE, "utf8"));
+  const faux = fauxProvider({ provider: "scripted", models: [{ id: "scripted", contextWindow }], tokensPerSecond });
   // On globalThis, so that the script goes on after /reload.
   globalThis.scriptedTurn ??= 0;
 

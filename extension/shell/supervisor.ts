@@ -1,6 +1,6 @@
 import type { jobs } from "../../index.js";
 import type { Addon } from "../addon.ts";
-import { anyConversationIsOpen } from "../conversations.ts";
+import { openConversations } from "../conversations.ts";
 import type { Settings } from "../settings.ts";
 
 export type Supervisor = jobs.Supervisor;
@@ -26,7 +26,7 @@ export function ensureSupervisor(addon: Addon): Supervisor {
 
 /** The last conversation to quit stops every job; any other, only its own. */
 export async function quit(supervisor: Supervisor, conversation: string, graceMs: number): Promise<void> {
-  await supervisor.quit(graceMs, anyConversationIsOpen() ? conversation : undefined);
+  await supervisor.quit(graceMs, openConversations() > 0 ? conversation : undefined);
 }
 
 /** Ctrl-C ends a headless Pi with neither a shutdown nor an exit event. Returns a function that undoes this. */

@@ -28,6 +28,8 @@ pub struct LocateOptions {
     pub assist: Option<bool>,
     pub cache: Option<CacheMode>,
     pub cache_max_bytes: Option<f64>,
+    /// The `name` of a `prepare` call whose checks this call may rely on.
+    pub prepared: Option<String>,
     pub extra_roots: Option<Vec<String>>,
     /// Where the user sets `extraRoots` in the calling program. A refusal quotes it.
     pub extra_roots_hint: Option<String>,

@@ -130,6 +130,8 @@ pub struct SearchOptions {
     pub cache: Option<CacheMode>,
     /// Default: 256 MiB.
     pub cache_max_bytes: Option<f64>,
+    /// The `name` of a `prepare` call whose checks this call may rely on.
+    pub prepared: Option<String>,
     /// Directories outside `cwd` that may be searched.
     pub extra_roots: Option<Vec<String>>,
     /// Where the user sets `extraRoots` in the calling program. A refusal quotes it.
@@ -228,6 +230,8 @@ pub struct InspectOptions {
     /// For `symbol` and directories, as in `search`.
     pub cache: Option<CacheMode>,
     pub cache_max_bytes: Option<f64>,
+    /// The `name` of a `prepare` call whose checks this call may rely on.
+    pub prepared: Option<String>,
     pub timeout_ms: Option<f64>,
     pub grace_ms: Option<f64>,
     /// The caller's own lines for the model, added to the text within its size limit.
@@ -249,6 +253,8 @@ pub struct GlobOptions {
     pub assist: Option<bool>,
     pub cache: Option<CacheMode>,
     pub cache_max_bytes: Option<f64>,
+    /// The `name` of a `prepare` call whose checks this call may rely on.
+    pub prepared: Option<String>,
     pub extra_roots: Option<Vec<String>>,
     /// Where the user sets `extraRoots` in the calling program. A refusal quotes it.
     pub extra_roots_hint: Option<String>,
@@ -258,4 +264,17 @@ pub struct GlobOptions {
     pub spill: Option<bool>,
     /// The caller's own lines for the model, added to the text within its size limit.
     pub notes: Option<Vec<String>>,
+}
+
+#[napi(object, object_from_js = false, object_to_js = false)]
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct PrepareOptions {
+    /// Any string that is not used again. Later calls give it as `prepared`.
+    pub name: String,
+    pub cwd: Option<String>,
+    pub hidden: Option<bool>,
+    pub no_ignore: Option<bool>,
+    pub cache: Option<CacheMode>,
+    pub cache_max_bytes: Option<f64>,
 }

@@ -14,7 +14,7 @@ use crate::rank::{Intent, RankedFile};
 use crate::report::{Definitions, Extras};
 use crate::request::SearchRequest;
 use crate::scope::Scope;
-use crate::source::{ParseLimits, ParsedFiles};
+use crate::source::{FileSymbol, ParseLimits, ParsedFiles};
 
 /// A shorter page is taken in at a glance, and needs no list of definitions.
 const LONG_PAGE: usize = 10;
@@ -58,15 +58,21 @@ impl Annotator<'_> {
                 .any(|defined| defined.symbol.name.eq_ignore_ascii_case(&name.name))
         };
         if let Some(name) = wanted_name.filter(|name| !is_among_matches(name)) {
-            extras.definitions = self.look_up(&name);
-            if let Some(best) = extras.definitions.found.first()
-                && (shows_bodies || matches.total == 0)
-                && request.mode != Mode::Summary
-            {
-                extras.bodies.insert(0, best.clone());
+            extras.definitions = Definitions {
+                are_secondary: matches.total > 0,
+                ..self.look_up(&name)
+            };
+            let wants_body = request.mode != Mode::Summary
+                && (request.view.context.is_none() || matches.total == 0);
+            match extras.definitions.found.first().filter(|_| wants_body) {
+                Some(best) if has_match_in(best, matches) => extras.bodies.insert(0, best.clone()),
+                best => extras.unmatched_body = best.cloned(),
             }
         } else if is_long {
-            extras.definitions = among_matches;
+            extras.definitions = Definitions {
+                are_secondary: !intent.is_one_name,
+                ..among_matches
+            };
         }
     }
 
@@ -82,4 +88,11 @@ impl Annotator<'_> {
         };
         finder.likely_definitions(name).unwrap_or_default()
     }
+}
+
+fn has_match_in(body: &FileSymbol, matches: &Matches) -> bool {
+    let lines = matches
+        .file_at(&body.path)
+        .map_or(&[][..], |file| &file.lines);
+    lines.iter().any(|line| body.lines().contains(&line.number))
 }

@@ -64,11 +64,15 @@ pub fn likely_bodies(
     };
     let field = Field {
         symbols: candidates.len(),
-        files: matches.total_files,
+        files: ranking
+            .iter()
+            .take_while(|ranked| !ranked.is_lesser)
+            .count(),
     };
     let worth = |candidate: &Candidate| {
-        TURN_CHARACTERS * candidate.chance(is_named(candidate), &field)
-            / candidate.characters() as f32
+        let characters = candidate.characters();
+        TURN_CHARACTERS * candidate.chance(is_named(candidate), characters, &field)
+            / characters as f32
     };
     // The beginnings of several long functions would bury the matches.
     let heads = candidates
@@ -105,27 +109,27 @@ struct Candidate {
 /// What a candidate competes with.
 struct Field {
     symbols: usize,
-
+    /// Not counting those of the lesser kinds.
     files: usize,
 }
 
 impl Candidate {
     /// `is_named` means that the pattern spells out the symbol's whole name, and matches its definition.
-    fn chance(&self, is_named: bool, field: &Field) -> f32 {
+    fn chance(&self, is_named: bool, characters: usize, field: &Field) -> f32 {
         let signs = [
-            (1.2, is_named),
-            (0.7, self.body.is_function()),
-            (-0.9, self.is_lesser),
+            (1.3, is_named),
+            (0.7, self.body.symbol.is_function()),
+            (-1.1, self.is_lesser),
             (-2.5, !self.is_code_matched),
-            (-1.3, self.body.lines().count() <= 10),
+            (-1.0, self.body.lines().count() <= 10),
         ];
         let amounts = [
-            (0.2, self.characters()),
-            (0.35, self.matches),
-            (-0.7, field.symbols),
-            (-0.45, field.files),
+            (0.2, characters),
+            (0.25, self.matches),
+            (-0.65, field.symbols),
+            (-0.65, field.files),
         ];
-        let log_odds = sum_of(signs) + log_sum_of(amounts) - 3.4;
+        let log_odds = sum_of(signs) + log_sum_of(amounts) - 3.6;
         1.0 / (1.0 + (-log_odds).exp())
     }
 

@@ -1,6 +1,8 @@
 //! Where the names that a search asks for are defined. A line's look chooses which files to parse, and
 //! only the parser's word counts.
 
+use std::collections::HashSet;
+
 use crate::matches::{FileMatches, Matches};
 use crate::rank::{Intent, RankedFile};
 use crate::report::Definitions;
@@ -16,18 +18,17 @@ pub fn definitions(
     intent: &Intent,
     parsed: &ParsedFiles,
 ) -> Definitions {
-    let candidates = ranking
-        .iter()
-        .filter(|ranked| ranked.may_define)
-        .map(|ranked| &matches.files[ranked.file]);
-    let mut definitions = confirm(candidates, MAX_PARSED_FILES, parsed, |file, _, symbol| {
+    let candidates = ranking.iter().filter(|ranked| ranked.may_define);
+    let files = candidates.clone().map(|ranked| &matches.files[ranked.file]);
+    let mut definitions = confirm(files, MAX_PARSED_FILES, parsed, |file, _, symbol| {
         intent.names(symbol.name.as_bytes()) && file.index_of_line(symbol.name_line).is_some()
     });
     definitions.is_lower_bound |= matches.partial.is_some();
-    let is_in_better_file = |defined: &FileSymbol| {
-        let mut better = ranking.iter().take_while(|ranked| !ranked.is_lesser);
-        better.any(|ranked| matches.files[ranked.file].real == defined.real)
-    };
+    let better_files: HashSet<_> = candidates
+        .take_while(|ranked| !ranked.is_lesser)
+        .map(|ranked| &matches.files[ranked.file].path)
+        .collect();
+    let is_in_better_file = |defined: &FileSymbol| better_files.contains(&defined.path);
     // A test's `TIMEOUT` is not what a search for `timeout` is about, nor its `Hook` one for `Hook|Event`.
     definitions.found.retain(|defined| {
         is_in_better_file(defined)
@@ -55,8 +56,8 @@ pub fn confirm<'f>(
     let files: Vec<_> = candidates.by_ref().take(max_files).collect();
     parsed.prepare(files.iter().copied());
     let mut definitions = Definitions {
-        found: Vec::new(),
         is_lower_bound: candidates.next().is_some(),
+        ..Definitions::default()
     };
     for matches in files {
         let Some(file) = parsed.get(matches) else {

@@ -55,12 +55,8 @@ impl<'a> GlobRepairer<'a> {
         ))
     }
 
-    /// As [`Self::repair`], for globs that have not been tried yet.
-    pub fn repair_if_needed(&self, spec: &ScopeSpec) -> Option<(Scope, Option<String>)> {
-        match self.if_it_selects(spec) {
-            Some(_) => None,
-            None => self.repair(spec),
-        }
+    pub fn selects_a_file(&self, spec: &ScopeSpec) -> bool {
+        self.if_it_selects(spec).is_some()
     }
 
     /// For a scope whose globs selected no file: the first other reading that selects one. A reading that

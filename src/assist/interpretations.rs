@@ -268,6 +268,7 @@ impl Interpretations {
                 hints.ignore_case.as_deref().unwrap_or("ignoreCase: true"),
                 words::places(&results[chosen])
             ));
+            extras.points_to_other_case = true;
             chosen = 0;
         }
         let (candidate, total) = (&self.all[chosen], results[chosen].total);

@@ -71,6 +71,18 @@ pub fn locate<'env>(
     call.start(calls::locate)
 }
 
+/// Checks and indexes the files below `cwd` ahead of a call whose pattern is not known yet. A call that gives
+/// its name as `prepared`, within 5 s, repeats none of the checks, and so may miss a change that was made since.
+#[napi(catch_unwind, ts_return_type = "Promise<null>")]
+pub fn prepare<'env>(
+    env: &'env Env,
+    #[napi(ts_arg_type = "PrepareOptions")] options: Unknown<'env>,
+    #[napi(ts_arg_type = "AbortSignal | undefined | null")] signal: Option<Unknown<'env>>,
+) -> Result<Unknown<'env>> {
+    let call = Call::new(env, options, signal).in_process_directory();
+    call.start(calls::prepare)
+}
+
 /// Reports what this build and this machine can do.
 #[napi(catch_unwind, ts_return_type = "Promise<Capabilities>")]
 pub fn capabilities(env: &Env) -> Result<Unknown<'_>> {

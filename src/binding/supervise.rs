@@ -9,7 +9,8 @@ use tokio::sync::Semaphore;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep, timeout};
 
 use crate::api::{
-    CursorOptions, GlobOptions, InspectOptions, LocateOptions, Progress, SearchOptions,
+    CursorOptions, GlobOptions, InspectOptions, LocateOptions, PrepareOptions, Progress,
+    SearchOptions,
 };
 use crate::control::Control;
 use crate::error::{Code, Error, Result};
@@ -56,6 +57,7 @@ macro_rules! timed {
 
 timed!(SearchOptions, InspectOptions, GlobOptions, LocateOptions);
 impl Timed for CursorOptions {}
+impl Timed for PrepareOptions {}
 impl Timed for IgnoredAny {}
 
 pub async fn supervise(

@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::file::{CachedFile, FileSlot};
 use super::freshness::Location;
 use super::node::DirNode;
-use super::{CURRENT, Cache, Session, WatchStatus};
+use super::{Basis, CURRENT, Cache, Session};
 use crate::platform::{self, Dir};
 
 /// A file that is waiting to be indexed.
@@ -41,7 +41,7 @@ impl Backlog {
         Self(Session {
             call: cache.calls.load(Relaxed),
             cache,
-            watch: WatchStatus::Off,
+            basis: Basis::own(),
         })
     }
 

@@ -1,4 +1,4 @@
-//! Learning what is in one directory: from the watch, from its stamp, or by listing it.
+//! Learning what is in one directory: from an earlier look in its epoch, from its stamp, or by listing it.
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::Session;
 use super::file::{CachedFile, FileSlot};
-use super::freshness::{Location, Validity, WatchEpoch};
+use super::freshness::{Epoch, Location, Validity};
 use super::memory::{Charge, MemoryBudget};
 use super::node::DirNode;
 use crate::platform::{self, Dir, Disk, Stamp};
@@ -28,8 +28,10 @@ pub struct CachedDir<'a> {
 pub struct DirState {
     contents: Arc<DirContents>,
     pub disk: Disk,
-    /// The epoch in which this state was taken, if the directory is watched.
-    pub epoch: Option<WatchEpoch>,
+    /// Its device and inode.
+    pub identity: (u64, u64),
+    /// The epoch in which this state was taken. `None` if the directory is not kept, or lacks the watch that it needs.
+    pub epoch: Option<Epoch>,
     /// `None` for a state that is not kept.
     validity: Option<Validity>,
     /// Kept only within one epoch, since an ignore file can change without moving its directory's stamp.
@@ -50,7 +52,7 @@ struct DirContents {
 #[derive(Clone, Copy)]
 pub struct ParentDir {
     disk: Disk,
-    is_watched: bool,
+    has_epoch: bool,
 }
 
 impl<'a> CachedDir<'a> {
@@ -72,28 +74,23 @@ impl<'a> CachedDir<'a> {
         }
     }
 
-    /// The kept state, if the watch shows that it still holds. That takes a watched parent too, as
-    /// only the parent hears that the name has been given to another directory.
-    fn watched_state(&self, parent: Option<ParentDir>) -> Option<DirState> {
+    /// The kept state, if it has been checked in this epoch. That takes a parent with an epoch too, as
+    /// only the parent's watch hears that the name has been given to another directory.
+    fn verified_state(&self, parent: Option<ParentDir>) -> Option<DirState> {
         let mut node = self.node.state.lock();
         node.last_used = self.session.call;
-        if !self.session.is_watching() || !parent?.is_watched {
-            return None;
-        }
         let state = node.directory.as_ref()?;
-        state
-            .validity?
-            .is_verified_in(node.epoch)
-            .then(|| state.clone())
+        let epoch = self.session.basis.epoch.or(node.epoch);
+        (parent?.has_epoch && state.validity?.is_verified_in(epoch)).then(|| state.clone())
     }
 
-    /// Starts or renews the directory's watch. Returns the epoch, and a stamp taken within it.
-    fn watch(&self, path: &DirPath, stamp: Stamp) -> io::Result<(Option<WatchEpoch>, Stamp)> {
+    /// Returns the directory's epoch, and a stamp taken within it. Its watch is started or renewed, if it needs one.
+    fn enter_epoch(&self, path: &DirPath, stamp: Stamp) -> io::Result<(Option<Epoch>, Stamp)> {
         let attached = self
             .session
             .attach(&self.node, path, stamp.identity(), self.may_watch);
         let Some(epoch) = attached else {
-            return Ok((None, stamp));
+            return Ok((self.session.basis.epoch, stamp));
         };
         // The watch covers only what happens from here on: a change or a swap may have come just before.
         let current = Dir::open(&path.real())?.stamp()?;
@@ -105,7 +102,7 @@ impl<'a> CachedDir<'a> {
     }
 
     /// The kept state, if the stamp shows that it still holds.
-    fn stamped_state(&self, stamp: &Stamp, epoch: Option<WatchEpoch>) -> Option<DirState> {
+    fn stamped_state(&self, stamp: &Stamp, epoch: Option<Epoch>) -> Option<DirState> {
         let mut node = self.node.state.lock();
         let state = node.directory.as_mut()?;
         if !state.validity.as_mut()?.verify_directory(stamp, epoch) {
@@ -122,7 +119,8 @@ impl<'a> CachedDir<'a> {
         &self,
         listing: Listing,
         disk: Disk,
-        epoch: Option<WatchEpoch>,
+        identity: (u64, u64),
+        epoch: Option<Epoch>,
         validity: Validity,
     ) -> DirState {
         let mut node = self.node.state.lock();
@@ -132,6 +130,7 @@ impl<'a> CachedDir<'a> {
         let state = DirState {
             contents,
             disk,
+            identity,
             epoch,
             validity: Some(validity),
             rule_files: None,
@@ -142,7 +141,7 @@ impl<'a> CachedDir<'a> {
         state
     }
 
-    fn keep_rule_files(&self, files: &Arc<RuleFiles>, epoch: Option<WatchEpoch>) {
+    fn keep_rule_files(&self, files: &Arc<RuleFiles>, epoch: Option<Epoch>) {
         if let Some(state) = &mut self.node.state.lock().directory
             && state
                 .validity
@@ -160,7 +159,7 @@ impl DirState {
         cached: Option<&CachedDir>,
         parent: Option<ParentDir>,
     ) -> io::Result<Self> {
-        if let Some(state) = cached.and_then(|cached| cached.watched_state(parent)) {
+        if let Some(state) = cached.and_then(|cached| cached.verified_state(parent)) {
             return Ok(state);
         }
         let handle = path.open()?;
@@ -182,17 +181,19 @@ impl DirState {
             return Ok(Self {
                 contents,
                 disk,
+                identity: stamp.identity(),
                 epoch: None,
                 validity: None,
                 rule_files: None,
             });
         };
-        let (epoch, stamp) = cached.watch(path, stamp)?;
+        let (epoch, stamp) = cached.enter_epoch(path, stamp)?;
         match cached.stamped_state(&stamp, epoch) {
             Some(state) => Ok(state),
             None => Ok(cached.keep(
                 Listing::read(handle)?,
                 disk,
+                stamp.identity(),
                 epoch,
                 Validity::of_directory(&stamp, now, epoch),
             )),
@@ -206,7 +207,7 @@ impl DirState {
     pub fn as_parent(&self) -> ParentDir {
         ParentDir {
             disk: self.disk,
-            is_watched: self.epoch.is_some(),
+            has_epoch: self.epoch.is_some(),
         }
     }
 

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use super::Session;
 use super::filter::{BlockFilter, rules_out};
-use super::freshness::{Location, Validity, WatchEpoch};
+use super::freshness::{Epoch, Location, Validity};
 use super::memory::IndexedText;
 use super::signature::{Block, Blocks, Signature};
 use crate::platform::Stamp;
@@ -96,11 +96,7 @@ impl FileSlot {
     }
 
     /// If the record holds for all of `epoch` and covers the whole file, adds its signatures to `into`.
-    pub(super) fn summarize(
-        &self,
-        epoch: Option<WatchEpoch>,
-        into: &mut Vec<Signature>,
-    ) -> Summary {
+    pub(super) fn summarize(&self, epoch: Option<Epoch>, into: &mut Vec<Signature>) -> Summary {
         let state = self.0.lock();
         let record = state
             .record

@@ -1,4 +1,5 @@
-//! The files that one walk of a watched tree reached, in flat arrays. Any event drops every list.
+//! The files that one walk of a watched or prepared tree reached, in flat arrays. Any event, and any new
+//! preparation, drops every list.
 //!
 //! With no stamp to check, a walk spends its time fetching each directory's scattered records from
 //! memory. A list is read in order, which is several times faster.
@@ -12,10 +13,10 @@ use rayon::prelude::*;
 
 use super::directory::DirState;
 use super::file::Summary;
-use super::freshness::WatchEpoch;
+use super::freshness::Epoch;
 use super::memory::Charge;
 use super::signature::Signature;
-use super::{IDLE_CALLS, Session, WatchStatus, tracked_paths};
+use super::{IDLE_CALLS, Session, tracked_paths};
 use crate::api::Skipped;
 use crate::git::{IndexFile, TrackedPaths};
 use crate::scope::Visibility;
@@ -26,11 +27,13 @@ const MAX_LISTS: usize = 4;
 /// real walk marks them before they could be dropped as idle.
 const LIFETIME_CALLS: u64 = IDLE_CALLS / 2;
 
-/// All that a walk of one unfiltered root depends on, apart from what is watched.
+/// All that a walk of one unfiltered root depends on, apart from what its epochs cover.
 #[derive(Clone, Copy, PartialEq)]
 pub struct WalkKey {
-    /// The root's epoch, which also identifies the root.
-    pub epoch: WatchEpoch,
+    /// The root's.
+    pub epoch: Epoch,
+    /// The root's device and inode.
+    pub identity: (u64, u64),
     /// The digest of the ignore rules in force at the root.
     pub rules: Option<u64>,
     pub visibility: Visibility,
@@ -60,7 +63,7 @@ pub struct ListedDir {
 
 struct IndexedFile {
     entry: u32,
-    /// `None` unless the file is wholly indexed and the watch covers it.
+    /// `None` unless the file is wholly indexed and checked in its epoch.
     signatures: Option<Range<u32>>,
 }
 
@@ -208,9 +211,9 @@ impl FileLists {
 }
 
 impl Session {
-    /// False without a watch, and while files keep changing: a list would be dropped before it was used.
+    /// False with neither a watch nor a preparation, and while files keep changing: a list would never be used.
     pub fn may_use_file_lists(&self) -> bool {
-        matches!(self.watch, WatchStatus::Unchanged { .. })
+        self.basis.list_generation.is_some()
     }
 
     pub fn file_list(&self, key: WalkKey) -> ListLookup {
@@ -249,11 +252,7 @@ impl Session {
         let mut lists = self.cache.file_lists.lock();
         lists.kept.retain(|kept| kept.key != key);
         // Another call may have drained an event while this one was walking.
-        if self.watch
-            == (WatchStatus::Unchanged {
-                generation: lists.generation,
-            })
-        {
+        if self.basis.list_generation == Some(lists.generation) {
             if lists.kept.len() == MAX_LISTS {
                 lists.kept.remove(0);
             }

@@ -85,15 +85,12 @@ impl BlockFilter {
     }
 
     fn evaluate(&self, signature: &Signature) -> bool {
-        match (
-            signature.probe_slab(),
-            self.verdicts.get(signature.slab_id()),
-        ) {
-            (Some(probe), Some(verdict)) => {
-                signature.is_among(*verdict.get_or_init(|| self.plan.evaluate(u64::MAX, &probe)))
-            }
-            _ => self.plan.is_met(signature.probe()),
+        let verdict = self.verdicts.get(signature.slab_id());
+        if let Some((verdict, probe)) = verdict.zip(signature.probe_slab()) {
+            return signature
+                .is_among(*verdict.get_or_init(|| self.plan.evaluate(u64::MAX, &probe)));
         }
+        self.plan.is_met(signature.probe())
     }
 }
 
@@ -134,15 +131,13 @@ mod tests {
         #![proptest_config(seeded())]
 
         #[test]
-        fn no_block_that_matches_is_ruled_out(source in patterns(), flags in flags(), text in texts()) {
+        fn no_block_that_matches_is_ruled_out(source in patterns(), flags in flags(), text in texts(), cap in prop_oneof![Just(usize::MAX / 2), 0..4000usize]) {
             let budget = Arc::<MemoryBudget>::default();
-            budget.set_cap(usize::MAX / 2);
+            budget.set_cap(cap);
             let store = SignatureStore::new(budget);
             let mut blocks = Blocks::new();
             // With one small block for each line a missing gram shows, and long texts fill a slab.
-            for line in text.lines_with_terminator() {
-                store.index(line, true, &mut blocks);
-            }
+            text.lines_with_terminator().all(|line| store.index(line, true, &mut blocks));
             let pattern = Pattern::compile(&source, flags).unwrap();
             let filter = BlockFilter::new(&pattern, &store);
             for (line, block) in text.lines_with_terminator().zip(&blocks) {

@@ -1,7 +1,7 @@
 //! Whether a record still describes its file or directory. Every such decision is made here.
 //!
 //! A record is made with a [`Validity`], from a stamp taken before the read. It is valid for as long as
-//! the stamp is the same. With a watch, one comparison serves for a whole [`WatchEpoch`].
+//! the stamp is the same. One comparison serves for a whole [`Epoch`].
 
 use std::fs::File;
 use std::io;
@@ -45,15 +45,12 @@ fn is_written_back(file: &File, stamp: &Stamp, moment: SystemTime) -> bool {
     }
 }
 
-/// A period in which a watched directory has had no event. No two share a number.
+/// A period in which one look at a directory or a file is enough. With a watch, it lasts until the directory
+/// has an event. Without one it is a call, from the start of its preparation if it had one. No two share a number.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct WatchEpoch(NonZeroU64);
+pub struct Epoch(NonZeroU64);
 
-impl WatchEpoch {
-    #[cfg_attr(
-        not(any(target_os = "linux", test)),
-        expect(dead_code, reason = "only Linux has a watch")
-    )]
+impl Epoch {
     pub(super) fn begin() -> Self {
         static ISSUED: AtomicU64 = AtomicU64::new(0);
         Self(NonZeroU64::MIN.saturating_add(ISSUED.fetch_add(1, Relaxed)))
@@ -64,7 +61,7 @@ impl WatchEpoch {
 #[derive(Clone, Copy, Default)]
 pub struct Location {
     pub disk: Option<Disk>,
-    pub epoch: Option<WatchEpoch>,
+    pub epoch: Option<Epoch>,
 }
 
 impl Location {
@@ -73,7 +70,7 @@ impl Location {
     }
 
     /// A directory's watch misses writes through another link, and to a file mounted from elsewhere.
-    fn epoch_covering(self, stamp: &Stamp) -> Option<WatchEpoch> {
+    fn epoch_covering(self, stamp: &Stamp) -> Option<Epoch> {
         self.epoch
             .filter(|_| !stamp.has_other_names && self.disk_of(stamp).is_some())
     }
@@ -82,10 +79,10 @@ impl Location {
 /// The conditions under which a record may be used.
 #[derive(Clone, Copy)]
 pub struct Validity {
-    /// The digest of the stamp. `None` if it had not settled, so that only the watch can be relied on.
+    /// The digest of the stamp. `None` if it had not settled, so that the record ends with its epoch.
     stamp: Option<NonZeroU64>,
     /// The epoch in which the record was last known to be right.
-    verified_in: Option<WatchEpoch>,
+    verified_in: Option<Epoch>,
 }
 
 impl Validity {
@@ -119,16 +116,16 @@ impl Validity {
     }
 
     /// For a directory on a local disk that is about to be listed. `stamp` was taken after `now`.
-    pub(super) fn of_directory(stamp: &Stamp, now: SystemTime, epoch: Option<WatchEpoch>) -> Self {
+    pub(super) fn of_directory(stamp: &Stamp, now: SystemTime, epoch: Option<Epoch>) -> Self {
         Self {
             stamp: is_settled(stamp, now).then(|| digest(stamp)),
             verified_in: epoch,
         }
     }
 
-    /// Whether the watch shows the record to be valid, which costs no system call.
+    /// Whether the record has been checked in this epoch already, which costs no system call.
     #[inline]
-    pub(super) fn is_verified_in(&self, epoch: Option<WatchEpoch>) -> bool {
+    pub(super) fn is_verified_in(&self, epoch: Option<Epoch>) -> bool {
         epoch.is_some() && epoch == self.verified_in
     }
 
@@ -140,7 +137,7 @@ impl Validity {
         self.stamp.is_some() && self.stamp == other.stamp
     }
 
-    /// Whether a file's record is valid. `stamp` is called only if the watch cannot tell.
+    /// Whether a file's record is valid. `stamp` is called only once in an epoch.
     #[inline]
     pub(super) fn verify_file(
         &mut self,
@@ -158,7 +155,7 @@ impl Validity {
     }
 
     /// Whether a directory's record is valid, given a stamp that was taken within `epoch`.
-    pub(super) fn verify_directory(&mut self, stamp: &Stamp, epoch: Option<WatchEpoch>) -> bool {
+    pub(super) fn verify_directory(&mut self, stamp: &Stamp, epoch: Option<Epoch>) -> bool {
         let is_valid = self.has_stamp(stamp);
         if is_valid {
             self.verified_in = epoch;
@@ -192,7 +189,7 @@ mod tests {
                 device: 1,
                 is_local: true,
             }),
-            epoch: Some(WatchEpoch::begin()),
+            epoch: Some(Epoch::begin()),
         }
     }
 

@@ -51,6 +51,14 @@ impl MemoryBudget {
         })
     }
 
+    /// One that others can be added to.
+    pub fn no_charge(self: &Arc<Self>) -> Charge {
+        Charge {
+            budget: self.clone(),
+            bytes: 0,
+        }
+    }
+
     /// Whether anything was refused room since this was last asked.
     pub fn take_refusal(&self) -> bool {
         self.has_refused.swap(false, Relaxed)
@@ -65,6 +73,11 @@ pub struct Charge {
 impl Charge {
     pub fn absorb(&mut self, mut other: Self) {
         self.bytes += std::mem::take(&mut other.bytes);
+    }
+
+    pub fn refund(&mut self, bytes: usize) {
+        self.bytes -= bytes;
+        self.budget.used.fetch_sub(bytes, Relaxed);
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,5 +1,5 @@
 //! Everything that one call remembers for the next: directory listings, ignore verdicts, tracked
-//! paths, signatures of files, and flat lists of watched trees.
+//! paths, signatures of files, and flat lists of whole trees.
 //!
 //! Two files make the decisions that a wrong result could come from. [`freshness`] decides whether a
 //! record is still valid, and [`filter`] decides that a block or a file cannot match.
@@ -8,12 +8,12 @@
 //!
 //! A thread takes locks only downwards in this list, and may skip any:
 //!
-//! 1. `Cache::watcher`
+//! 1. `Cache::watcher`, or `Cache::preparation`
 //! 2. `Cache::file_lists`, `Cache::named_files`, or one of `Cache::rules`
 //! 3. a `DirNode`'s state, and then its children's
 //! 4. a listing's verdicts, or one of its file slots
-//! 5. `SignatureStore::open`
-//! 6. a slab's unsliced signatures
+//! 5. `SignatureStore::slabs`
+//! 6. a slab's contents
 //!
 //! `CURRENT` is held alone, just long enough to clone or replace it. [`stats`] takes no other lock, so
 //! it answers even while a worker is stuck in the kernel.
@@ -26,6 +26,7 @@ mod filter;
 pub mod freshness;
 mod memory;
 mod node;
+mod preparation;
 mod rules;
 mod signature;
 mod watch;
@@ -46,9 +47,11 @@ pub use file::{CachedFile, FileSlot, Lookup, PartialRead};
 use file_list::FileLists;
 pub use file_list::{FileList, ListLookup, ListedDir, WalkKey};
 pub use filter::{BlockFilter, rules_out};
-use freshness::WatchEpoch;
+use freshness::Epoch;
 use memory::MemoryBudget;
 use node::DirNode;
+use preparation::Preparation;
+pub use preparation::PreparationId;
 use rules::RuleRecords;
 pub use rules::{root_waivers, tracked_paths};
 pub use signature::{Block, Blocks, Signature, SignatureStore};
@@ -67,6 +70,8 @@ static CURRENT: LazyLock<Mutex<Arc<Cache>>> = LazyLock::new(Mutex::default);
 pub struct CachePolicy {
     pub mode: CacheMode,
     pub max_bytes: usize,
+    /// The preparation that the call may rely on.
+    pub prepared: Option<PreparationId>,
 }
 
 pub struct Cache {
@@ -79,6 +84,7 @@ pub struct Cache {
     signatures: SignatureStore,
     watcher: Mutex<Option<Watcher>>,
     file_lists: Mutex<FileLists>,
+    preparation: Mutex<Option<Preparation>>,
     calls: AtomicU64,
     /// Whether any slot may be waiting to be indexed.
     has_backlog: AtomicBool,
@@ -98,6 +104,7 @@ impl Default for Cache {
             rules: RuleRecords::default(),
             watcher: Mutex::default(),
             file_lists: Mutex::default(),
+            preparation: Mutex::default(),
             calls: AtomicU64::default(),
             has_backlog: AtomicBool::default(),
             is_cleared: AtomicBool::default(),
@@ -116,41 +123,41 @@ impl Cache {
             return None;
         }
         self.budget.set_cap(policy.max_bytes);
-        let watch = match policy.mode {
-            CacheMode::Watch => self.drain_events(),
-            CacheMode::Off | CacheMode::Verify => WatchStatus::Off,
-        };
+        let watched = (policy.mode == CacheMode::Watch)
+            .then(|| self.drain_events())
+            .flatten();
+        let prepared = || self.prepared_basis(policy.prepared?);
         Some(Session {
             cache: self.clone(),
             call,
-            watch,
+            basis: watched.or_else(prepared).unwrap_or_else(Basis::own),
         })
     }
 
-    fn drain_events(&self) -> WatchStatus {
+    /// `None` if this system has no watcher.
+    fn drain_events(&self) -> Option<Basis> {
         let mut watcher = self.watcher.lock();
         if watcher.is_none() {
             *watcher = Watcher::start();
         }
-        let Some(watcher) = watcher.as_mut() else {
-            return WatchStatus::Off;
-        };
+        let watcher = watcher.as_mut()?;
         let had_events = watcher.drain();
         self.watched_directories.store(watcher.len(), Relaxed);
         // The watcher stays locked, so that no other call can use a list after its event is gone.
         let mut lists = self.file_lists.lock();
         if had_events {
             lists.invalidate();
-            return WatchStatus::Changed;
         }
-        WatchStatus::Unchanged {
-            generation: lists.generation(),
-        }
+        Some(Basis {
+            epoch: None,
+            list_generation: (!had_events).then(|| lists.generation()),
+        })
     }
 
     /// Drops idle directories. Returns false if most of the memory is then still held by signatures of
     /// files that are gone, which share their slabs with live ones.
     fn sweep(&self, call: u64) -> bool {
+        let used_before = self.budget.used();
         let mut live_bytes = self.rules.sweep(call);
         self.top.for_each(|node, state| {
             state
@@ -160,6 +167,9 @@ impl Cache {
         });
         for (_, slot) in self.named_files.lock().iter() {
             live_bytes += slot.signature_bytes();
+        }
+        if self.budget.used() < used_before / 2 {
+            self.signatures.stop_shortening();
         }
         live_bytes >= self.budget.used() / 2
     }
@@ -183,12 +193,23 @@ pub fn stats() -> CacheStats {
     }
 }
 
-/// What the watcher had to report when a call began.
-#[derive(Clone, Copy, PartialEq)]
-enum WatchStatus {
-    Off,
-    Changed,
-    Unchanged { generation: u64 },
+/// What lets a call skip a check that has been made before.
+#[derive(Clone, Copy)]
+struct Basis {
+    /// One for all directories. With `None`, each has that of its watch.
+    epoch: Option<Epoch>,
+    /// That of the file lists, if a later call could use one that this call records.
+    list_generation: Option<u64>,
+}
+
+impl Basis {
+    /// For a call that relies on its own checks alone.
+    fn own() -> Self {
+        Self {
+            epoch: Some(Epoch::begin()),
+            list_generation: None,
+        }
+    }
 }
 
 /// One call's use of the cache.
@@ -196,7 +217,7 @@ pub struct Session {
     cache: Arc<Cache>,
     /// The call's number, which serves as the cache's clock.
     call: u64,
-    watch: WatchStatus,
+    basis: Basis,
 }
 
 impl Session {
@@ -249,17 +270,17 @@ impl Session {
     }
 
     pub fn is_watching(&self) -> bool {
-        self.watch != WatchStatus::Off
+        self.basis.epoch.is_none()
     }
 
-    /// Ties `node` to the open directory, and watches it if `may_watch`.
+    /// Ties `node` to the open directory. Returns the epoch of its watch, if it may and can have one.
     fn attach(
         &self,
         node: &Arc<DirNode>,
         path: &DirPath,
         identity: (u64, u64),
         may_watch: bool,
-    ) -> Option<WatchEpoch> {
+    ) -> Option<Epoch> {
         let mut watcher = (may_watch && self.is_watching()).then(|| self.cache.watcher.lock());
         node.state.lock().set_identity(identity);
         let watcher = watcher.as_mut()?.as_mut()?;

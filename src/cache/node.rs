@@ -7,7 +7,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::directory::DirState;
-use super::freshness::WatchEpoch;
+use super::freshness::Epoch;
 use super::memory::{Charge, MemoryBudget};
 use crate::tree::Listing;
 
@@ -25,7 +25,7 @@ pub struct NodeState {
     pub children: HashMap<Box<OsStr>, Arc<DirNode>>,
     pub directory: Option<DirState>,
     /// The current epoch. `None` unless the directory is watched.
-    pub epoch: Option<WatchEpoch>,
+    pub epoch: Option<Epoch>,
     /// The number of the last call that came here.
     pub last_used: u64,
     pub identity: Option<(u64, u64)>,

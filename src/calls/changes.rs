@@ -8,9 +8,9 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::files::{CheckedScope, visit_scope};
+use super::checked_scope::CheckedScope;
+use super::files::visit_scope;
 use crate::api::{ChangedFile, Page};
-use crate::assist::GlobRepairer;
 use crate::cache::Session;
 use crate::control::Control;
 use crate::error::Result;
@@ -29,26 +29,20 @@ const SYMBOLS_TIME: Duration = Duration::from_secs(3);
 pub fn narrow(
     checked: &mut CheckedScope,
     request: &SearchRequest,
-    session: Option<&Session>,
     control: &Control,
 ) -> Result<Option<Changes>> {
     let Some(revision) = &request.changed else {
         return Ok(None);
     };
-    let CheckedScope {
-        scope,
-        spec,
-        statements,
-    } = checked;
+
     // That globs select no changed file would say nothing against them, so they are tried first.
-    if request.assist
-        && !spec.globs.is_empty()
-        && let Some((repaired, statement)) =
-            GlobRepairer::new(&request.allowed, session, control).repair_if_needed(spec)
+    if let Some(repairer) = checked.repairer()
+        && !repairer.selects_a_file(&checked.spec)
+        && let Some(repaired) = checked.with_repaired_globs()
     {
-        *scope = repaired;
-        statements.extend(statement);
+        *checked = repaired;
     }
+    let scope = &mut checked.scope;
     let paths: Vec<_> = scope.roots.iter().map(|root| &*root.real).collect();
     let changes = Changes::since(revision, &paths, control)?;
     scope.only = Some(PathSet::new(changes.files.keys()));

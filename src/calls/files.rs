@@ -1,64 +1,13 @@
-//! Which files a call covers, and which source supplies them.
+//! Which source supplies a call's files.
 
-use crate::assist::{self, GlobRepairer};
-use crate::cache::{ListLookup, Session};
-use crate::control::Control;
-use crate::error::Result;
+use crate::cache::ListLookup;
 use crate::files::{Traversal, Visitor, Walk, visit_list};
-use crate::scope::{AllowedRoots, Ignored, Scope, ScopeSpec};
-
-/// Each may cost a walk.
-const MAX_GUESSED_PATHS: usize = 20;
+use crate::scope::{Ignored, Scope};
 
 #[derive(Debug, PartialEq)]
 pub enum FileSource {
     Walk,
     CachedList,
-}
-
-pub struct CheckedScope {
-    pub scope: Scope,
-    /// How it was spelled once assist had tidied it.
-    pub spec: ScopeSpec,
-    /// The sentences that say which paths were guessed.
-    pub statements: Vec<String>,
-}
-
-pub fn checked_scope(
-    spec: &ScopeSpec,
-    allowed: &AllowedRoots,
-    assists: bool,
-    session: Option<&Session>,
-    control: &Control,
-) -> Result<CheckedScope> {
-    let mut statements = Vec::new();
-    if !assists {
-        return Ok(CheckedScope {
-            scope: Scope::new(spec, allowed)?,
-            spec: spec.clone(),
-            statements,
-        });
-    }
-    let mut spec = assist::arguments::tidy_scope(spec, allowed);
-    for path in spec.paths.iter_mut().take(MAX_GUESSED_PATHS) {
-        let found = assist::find_path(path, allowed, control);
-        *path = found.path;
-        statements.extend(found.statement);
-    }
-    spec.excludes = GlobRepairer::new(allowed, session, control).split_excludes(&spec);
-    match Scope::new(&spec, allowed) {
-        Ok(scope) => Ok(CheckedScope {
-            scope,
-            spec,
-            statements,
-        }),
-        Err(error) => Err(assist::with_nearest_paths(
-            error,
-            &spec.paths,
-            allowed,
-            control,
-        )),
-    }
 }
 
 /// Hands every file of `scope` to `visitor`, from the quickest source that is exact. Returns which that was.

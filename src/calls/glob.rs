@@ -3,9 +3,9 @@ use std::io;
 
 use thread_local::ThreadLocal;
 
-use super::files::{CheckedScope, checked_scope, visit_scope};
+use super::checked_scope::CheckedScope;
+use super::files::visit_scope;
 use crate::api::{GlobOptions, GlobResult};
-use crate::assist::GlobRepairer;
 use crate::cache::Session;
 use crate::control::Control;
 use crate::error::{Code, Result};
@@ -26,35 +26,33 @@ pub fn glob(options: GlobOptions, control: &Control) -> Result<GlobResult> {
     }
     let session = Session::begin(request.cache);
     let session = session.as_ref();
-    let CheckedScope {
-        scope,
-        spec,
-        mut statements,
-    } = checked_scope(
+    let mut checked = CheckedScope::new(
         &request.scope,
         &request.allowed,
         request.assist,
         session,
         control,
     )?;
-    if scope.filter.is_open() {
+    if checked.scope.filter.is_open() {
         return Err(Code::InvalidPattern.because("pattern is empty. Use \"*\" for every file."));
     }
-    let (mut matches, mut stats) = gather(scope, &request, session, control)?;
-
-    if request.assist
-        && matches.is_empty()
-        && let Some((scope, said)) =
-            GlobRepairer::new(&request.allowed, session, control).repair(&spec)
+    let (mut matches, mut stats) = gather(&mut checked.scope, &request, session, control)?;
+    if matches.is_empty()
+        && let Some(repaired) = checked.with_repaired_globs()
     {
-        (matches, stats) = gather(scope, &request, session, control)?;
-        statements.extend(said);
+        checked = repaired;
+        (matches, stats) = gather(&mut checked.scope, &request, session, control)?;
     }
-    Ok(report::glob_reply(matches, &stats, &statements, &request))
+    Ok(report::glob_reply(
+        matches,
+        &stats,
+        &checked.statements,
+        &request,
+    ))
 }
 
 fn gather(
-    mut scope: Scope,
+    scope: &mut Scope,
     request: &GlobRequest,
     session: Option<&Session>,
     control: &Control,
@@ -68,7 +66,7 @@ fn gather(
         request,
         by_worker: ThreadLocal::new(),
     };
-    visit_scope(&scope, &traversal, &gatherer);
+    visit_scope(scope, &traversal, &gatherer);
     control.check()?;
     let matches = gatherer
         .by_worker

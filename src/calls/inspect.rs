@@ -1,6 +1,6 @@
+use super::checked_scope::CheckedScope;
 use super::definitions::subjects_of;
 use super::directory::describe_directory;
-use super::files::checked_scope;
 use crate::api::{InspectOptions, InspectResult, Structure};
 use crate::assist::{self, Frame, NameFinder, SymbolName};
 use crate::cache::Session;
@@ -204,7 +204,7 @@ impl Inspector<'_> {
             ));
         }
         let session = Session::begin(self.request.cache);
-        let checked = checked_scope(
+        let checked = CheckedScope::new(
             spec,
             allowed,
             self.request.assist,

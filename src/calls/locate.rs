@@ -1,8 +1,8 @@
 use std::time::Duration;
 
-use super::files::{CheckedScope, checked_scope, visit_scope};
+use super::checked_scope::CheckedScope;
+use super::files::visit_scope;
 use crate::api::{LocateOptions, LocateResult};
-use crate::assist::GlobRepairer;
 use crate::cache::Session;
 use crate::control::Control;
 use crate::error::Result;
@@ -22,11 +22,7 @@ pub fn locate(options: LocateOptions, control: &Control) -> Result<LocateResult>
     let request = LocateRequest::new(options)?;
     let session = Session::begin(request.cache);
     let session = session.as_ref();
-    let CheckedScope {
-        mut scope,
-        spec,
-        mut statements,
-    } = checked_scope(
+    let mut checked = CheckedScope::new(
         &request.scope,
         &request.allowed,
         request.assist,
@@ -38,17 +34,18 @@ pub fn locate(options: LocateOptions, control: &Control) -> Result<LocateResult>
         visit_scope(scope, &Traversal::new(session, control), &sample);
         sample
     };
-    let mut sample = sample_of(&scope);
-    if request.assist
-        && sample.is_empty()
-        && !spec.globs.is_empty()
-        && let Some((repaired, statement)) =
-            GlobRepairer::new(&request.allowed, session, control).repair(&spec)
+    let mut sample = sample_of(&checked.scope);
+    if sample.is_empty()
+        && let Some(repaired) = checked.with_repaired_globs()
     {
-        sample = sample_of(&repaired);
-        scope = repaired;
-        statements.extend(statement);
+        checked = repaired;
+        sample = sample_of(&checked.scope);
     }
+    let CheckedScope {
+        scope,
+        mut statements,
+        ..
+    } = checked;
     let question = Question::new(&request.about, sample, control);
     if question.is_cut {
         statements.push("Only the first 32 distinct words were used.".to_owned());
@@ -91,10 +88,10 @@ pub fn closest_places(
     if request.charset != Charset::default() {
         return None;
     }
-    let control = control.for_extra_work(searched_for.clamp(MIN_MISS_TIME, MAX_MISS_TIME));
+    let limited = control.for_extra_work(searched_for.clamp(MIN_MISS_TIME, MAX_MISS_TIME));
     let miss = Miss::new(&request.pattern, request.flags.literal)?;
     let classifier = Classifier::new(&scope.roots);
-    let shortlist = Shortlist::new(&miss, Miss::FILES, &classifier, session, &control);
-    visit_scope(scope, &Traversal::new(session, &control), &shortlist);
-    report::suggestions(&miss.suggestions(shortlist.finish()))
+    let shortlist = Shortlist::new(&miss, Miss::FILES, &classifier, session, &limited);
+    visit_scope(scope, &Traversal::new(session, &limited), &shortlist);
+    report::suggestions(&miss.suggestions(shortlist.finish(), control))
 }

@@ -2,6 +2,7 @@
 
 mod also;
 mod changes;
+mod checked_scope;
 mod cursor;
 mod definitions;
 mod directory;
@@ -9,6 +10,7 @@ mod files;
 mod glob;
 mod inspect;
 mod locate;
+mod prepare;
 mod search;
 #[cfg(all(test, unix))]
 mod tests;
@@ -17,4 +19,5 @@ pub use cursor::cursor;
 pub use glob::glob;
 pub use inspect::inspect;
 pub use locate::locate;
+pub use prepare::prepare;
 pub use search::search;

@@ -2,10 +2,11 @@ use std::time::Instant;
 
 use super::also::SinglePasses;
 use super::changes::{list_changes, mark_changes, narrow};
-use super::files::{CheckedScope, checked_scope, visit_scope};
+use super::checked_scope::CheckedScope;
+use super::files::visit_scope;
 use super::locate::closest_places;
 use crate::api::{Order, Page, SearchOptions};
-use crate::assist::{self, Annotator, Conditions, GlobRepairer, Interpretation, Interpretations};
+use crate::assist::{self, Annotator, Conditions, Interpretation, Interpretations};
 use crate::cache::Session;
 use crate::control::Control;
 use crate::error::Result;
@@ -24,20 +25,19 @@ pub fn search(options: SearchOptions, control: &Control) -> Result<Page> {
     let request = SearchRequest::new(options)?;
     let session = Session::begin(request.cache);
     let session = session.as_ref();
-    let mut checked = checked_scope(
+    let mut checked = CheckedScope::new(
         &request.scope,
         &request.allowed,
         request.assist,
         session,
         control,
     )?;
-    let changes = narrow(&mut checked, &request, session, control)?;
+    let changes = narrow(&mut checked, &request, control)?;
     if let Some(changes) = changes.as_ref().filter(|_| request.pattern.is_empty()) {
         return list_changes(&request, changes, &checked, session, control);
     }
     let patterns = Interpretations::of(&request.pattern, &request)?;
     let mut extras = Extras {
-        statements: std::mem::take(&mut checked.statements),
         caller_notes: request.notes.clone(),
         ..Extras::default()
     };
@@ -74,8 +74,7 @@ pub fn search(options: SearchOptions, control: &Control) -> Result<Page> {
         annotator.add_to(&mut extras, &matches, ranking, &intent, &parsed);
     }
     // A definition, or where the pattern is in another case, is a better lead than a guess.
-    let has_lead = !extras.definitions.found.is_empty()
-        || (request.insists_on_case && !extras.remarks.is_empty());
+    let has_lead = !extras.definitions.found.is_empty() || extras.points_to_other_case;
     if explains && matches.total == 0 && !is_narrow_miss && !has_lead {
         extras.remarks.extend(closest_places(
             &request,
@@ -114,20 +113,36 @@ fn find<'p>(
     session: Option<&Session>,
     control: &Control,
 ) -> Result<(&'p Interpretation, Matches, WalkStats)> {
-    let CheckedScope { scope, spec, .. } = checked;
     let mut conditions = Conditions::new(request)?;
-    let mut found = scan(request, patterns, &conditions, scope, session, control)?;
-    if request.assist && !spec.globs.is_empty() && request.changed.is_none() {
-        let repairer = GlobRepairer::new(&request.allowed, session, control);
+    let mut found = scan(
+        request,
+        patterns,
+        &conditions,
+        &checked.scope,
+        session,
+        control,
+    )?;
+    if request.changed.is_none() {
         if found.has_selected_a_file() {
-            extras.remarks.extend(repairer.unused_lists(spec));
-        } else if let Some((repaired, statement)) = repairer.repair(spec) {
+            let unused = checked
+                .repairer()
+                .and_then(|repairer| repairer.unused_lists(&checked.spec));
+            extras.remarks.extend(unused);
+        } else if let Some(repaired) = checked.with_repaired_globs() {
             drop(found);
-            *scope = repaired;
-            extras.statements.extend(statement);
-            found = scan(request, patterns, &conditions, scope, session, control)?;
+            *checked = repaired;
+            found = scan(
+                request,
+                patterns,
+                &conditions,
+                &checked.scope,
+                session,
+                control,
+            )?;
         }
     }
+    extras.statements.extend(checked.statements.iter().cloned());
+    let scope = &checked.scope;
     let passes = SinglePasses {
         request,
         scope,

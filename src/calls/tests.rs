@@ -76,6 +76,7 @@ impl WarmTree {
             .session(CachePolicy {
                 mode: self.mode,
                 max_bytes: 1 << 30,
+                prepared: None,
             })
             .unwrap()
     }

@@ -1,6 +1,7 @@
 //! The words of a sentence.
 
 use crate::rank::words;
+use crate::word_list::is_in_any_case;
 
 const STOP_WORDS: &str = "a an and are as at be been but by can could did do does for from has have how i if in into is it its my of on or should so than that the their then there these this to via was we were what when where which who why will with would";
 
@@ -26,12 +27,7 @@ pub fn content_words(text: &str) -> Vec<&str> {
             }));
         }
     }
-    found.retain(|word| {
-        word.len() > 1
-            && !STOP_WORDS
-                .split(' ')
-                .any(|stop| stop.eq_ignore_ascii_case(word))
-    });
+    found.retain(|word| word.len() > 1 && !is_in_any_case(STOP_WORDS, word));
     found
 }
 

@@ -110,7 +110,7 @@ impl Question {
         self.names.iter().any(|(own, _)| own.as_bytes() == name)
     }
 
-    fn terms_meant_by(&self, word: &str) -> TermSet {
+    pub(super) fn terms_meant_by(&self, word: &str) -> TermSet {
         let word: smallvec::SmallVec<[u8; 64]> =
             word.bytes().map(|byte| byte.to_ascii_lowercase()).collect();
         (0..self.terms.len())

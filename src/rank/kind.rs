@@ -1,5 +1,7 @@
 //! What a file is for, as far as its path tells.
 
+use crate::word_list::{is_in, is_in_any_case};
+
 /// In the order in which an agent usually wants them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FileKind {
@@ -64,6 +66,7 @@ impl FileKind {
             Self::Example
         } else if is_under(DOCS_DIRECTORIES)
             || is_in(DOCS_NAMES, name)
+            || stem == "readme"
             || (is_in(DOCS_EXTENSIONS, extension)
                 && stem != "cmakelists"
                 && !stem.starts_with("requirements"))
@@ -89,7 +92,7 @@ impl FileKind {
             Self::Vendored => "vendor vendored",
             _ => return false,
         };
-        super::words::split(text).any(|word| is_in(names, &word.to_ascii_lowercase()))
+        super::words::split(text).any(|word| is_in_any_case(names, word))
     }
 
     /// The name of a group of such files.
@@ -109,15 +112,13 @@ impl FileKind {
     }
 }
 
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+pub(super) fn is_named_as_test(path: &str) -> bool {
+    path.rsplit('/').next().is_some_and(is_test)
 }
 
 fn is_test(path: &str) -> bool {
     path.split(['/', '.', '_', '-']).any(|word| {
-        TEST_WORDS
-            .split(' ')
-            .any(|test| word.eq_ignore_ascii_case(test))
+        is_in_any_case(TEST_WORDS, word)
             || ["Test", "Tests", "TestCase", "Spec"]
                 .iter()
                 .any(|ending| word.ends_with(ending))
@@ -146,7 +147,7 @@ mod tests {
             (Example, "examples/a.rs"),
             (
                 Docs,
-                "README README.md docs/conf.py Documentation/mm/slab.rst",
+                "README README.md README.Locking docs/conf.py Documentation/mm/slab.rst",
             ),
             (Generated, "api/a.pb.go a_pb2.py dist/a.js"),
             (Vendored, "vendor/x/a_test.go third_party/z/a.c"),

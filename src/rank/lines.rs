@@ -5,8 +5,10 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
+use crate::word_list::is_in;
+
 const DECLARING: &str = "fn def defp defmodule defmacro func fun function function* class interface trait protocol object type typealias record module mod namespace #define macro_rules! delegate actor";
-const OWNER_KEYWORDS: [&[u8]; 4] = [b"def", b"defmodule", b"fun", b"function"];
+const OWNER_KEYWORDS: &str = "def defmodule fun function";
 const BINDING: &str = "const let var val static";
 /// In C these stand before every use of a type, too.
 const TAGS: &str = "struct enum union";
@@ -50,7 +52,7 @@ impl LineRole {
             .rsplit(u8::is_ascii_whitespace)
             .next()
             .unwrap_or_default();
-        let follows = |words: &str| words.split(' ').any(|word| last_word == word.as_bytes());
+        let follows = |words: &str| is_in(words, last_word);
         // At the margin, a closed bracket is an attribute's, as in `__printf(1, 2) void log(`.
         let is_in_call = match before.rfind_byteset(b"()") {
             Some(bracket) => !is_margin || before[bracket] == b'(' || bracket + 1 == before.len(),
@@ -84,7 +86,7 @@ impl LineRole {
             && before
                 .rsplit(u8::is_ascii_whitespace)
                 .nth(1)
-                .is_some_and(|word| OWNER_KEYWORDS.contains(&word));
+                .is_some_and(|word| is_in(OWNER_KEYWORDS, word));
         // As in Terraform's `resource "aws_instance" "name" {`.
         let is_last_label = is_margin && before.ends_with(b" \"") && after == b"\" {";
         let ends_typedef =
@@ -134,8 +136,7 @@ impl LineRole {
 pub fn is_declaring_word(word: &[u8]) -> bool {
     [DECLARING, BINDING, TAGS]
         .iter()
-        .flat_map(|words| words.split(' '))
-        .any(|keyword| keyword.as_bytes() == word)
+        .any(|keywords| is_in(keywords, word))
 }
 
 fn is_comment(code: &[u8]) -> bool {

@@ -117,10 +117,11 @@ impl<'a> Intent<'a> {
         })
     }
 
-    /// How many of the words in a file's name are in the pattern too.
-    fn words_in_name(&self, path: &str) -> usize {
-        let name = path.rsplit('/').next().unwrap_or(path);
-        let stem = name.split('.').next().unwrap_or(name);
+    /// How many of the words in a name, without its extension, are in the pattern too.
+    fn words_in(&self, name: Option<&str>) -> usize {
+        let stem = name
+            .and_then(|name| name.split('.').next())
+            .unwrap_or_default();
         let is_wanted = |word: &&str| {
             let word = singular(word);
             self.words.iter().any(|own| own.eq_ignore_ascii_case(word))
@@ -274,24 +275,29 @@ fn rate(
         .any(|directory| AUXILIARY_DIRECTORIES.contains(&directory));
     let signs = [
         // Not fitted: whoever asks for one name is given its definition before its uses.
-        (2.5, best.defines_name && intent.is_one_name),
-        (0.6, best.defines_name),
+        (5.0, best.defines_name && intent.is_one_name),
+        (0.4, best.defines_name),
         (0.3, best.defines_name && best.is_same_case),
-        (0.2, best.role == LineRole::Definition),
-        (-0.4, best.role <= LineRole::Comment),
+        (0.4, best.role == LineRole::Definition),
+        (-0.2, best.role <= LineRole::Comment),
         (-1.0, kind == FileKind::Config),
-        (-2.0, is_auxiliary),
+        (-3.0, is_auxiliary),
+        // In a directory of tests, what is not a test itself is what they all share.
+        (-1.0, kind::is_named_as_test(&file.path)),
     ];
     // How far down the last match is stands in for the file's size, and large files are central ones.
     let last_line = file.lines.last().map_or(1, |line| line.number);
+    // The file's own name, and then its directory's.
+    let mut names = file.path.rsplit('/');
     let amounts = [
-        (0.15, file.count),
-        (0.8, spellings.len().min(8)),
-        (1.0, 1 + intent.words_in_name(&file.path)),
-        (0.3, last_line.min(2000)),
+        (0.8, file.count),
+        (0.5, spellings.len().min(8)),
+        (1.7, 1 + intent.words_in(names.next())),
+        (0.8, 1 + intent.words_in(names.next())),
+        (0.2, last_line.min(2000)),
     ];
     let extra_depth = (depth_of(file) as f32 - usual_depth as f32).clamp(-1.0, 2.0);
-    let score = sum_of(signs) + log_sum_of(amounts) - 0.5 * extra_depth;
+    let score = sum_of(signs) + log_sum_of(amounts) - 1.5 * extra_depth;
     let may_define = values
         .iter()
         .any(|value| value.is_named && value.role >= LineRole::MaybeDefinition);

@@ -15,6 +15,8 @@ pub struct Definitions {
     pub found: Vec<FileSymbol>,
     /// Some files that may hold more were not parsed.
     pub is_lower_bound: bool,
+    /// The search is for several names, or for the uses of one, so these follow its matches.
+    pub are_secondary: bool,
 }
 
 impl Definitions {

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::roll_up::DirCounts;
 use super::words::{self, counted};
 use crate::files::WalkStats;
+use crate::word_list::is_in_any_case;
 
 const ROWS: usize = 25;
 /// A directory with no more files than this has them all named.
@@ -147,9 +148,7 @@ impl DirectoryView {
 
 fn is_key(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name);
-    let is_in = |list: &str, word: &str| {
-        list.split(' ')
-            .any(|listed| listed.eq_ignore_ascii_case(word))
-    };
-    is_in(KEY_NAMES, name) || (is_in(KEY_STEMS, stem) && name.matches('.').count() <= 1)
+
+    is_in_any_case(KEY_NAMES, name)
+        || (is_in_any_case(KEY_STEMS, stem) && name.matches('.').count() <= 1)
 }

@@ -1,6 +1,6 @@
 //! What a search's own page is: every match, the matches of the better files, a page of them, or a summary.
 
-use super::listing::{Allowance, Listed};
+use super::listed::{Allowance, Listed};
 use super::page::{Extras, PageWriter};
 use super::rows::LINE_WIDTH;
 use crate::api::{Mode, Order, Page};
@@ -16,7 +16,7 @@ const ROW_CHARACTERS: usize = 4;
 /// So few matches in lesser files cost less to list than to ask for.
 const FEW_MATCHES: usize = 10;
 /// A page of matches takes only this part of the budget if it cannot be whole anyway, or to list many lesser ones.
-const BUDGET_PARTS: usize = 2;
+const BUDGET_PARTS: usize = 3;
 
 pub fn first_page(snapshot: &Snapshot, extras: &Extras, control: &Control) -> Result<Page> {
     let request = &snapshot.origin.request;

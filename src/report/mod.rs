@@ -7,12 +7,15 @@ mod directory;
 mod files;
 mod first_page;
 mod inspection;
+mod listed;
 mod listing;
+mod match_page;
 mod page;
 mod places;
 mod roll_up;
 mod rows;
 mod summary;
+mod summary_page;
 pub mod words;
 
 pub use baseline::baseline_size;
@@ -22,8 +25,10 @@ pub use directory::DirectoryView;
 pub use files::{GlobMatches, ListedFile, glob_reply};
 pub use first_page::first_page;
 pub use inspection::{InspectExtras, inspect_reply};
-pub use page::{Extras, match_page, summary_page};
+pub use match_page::match_page;
+pub use page::Extras;
 pub use places::{locate_reply, suggestions};
+pub use summary_page::summary_page;
 
 use crate::error::describe;
 use crate::spill;

@@ -1,17 +1,23 @@
 //! Ranked places, and the suggestions on a miss. Both say that they are not matches.
 
 use super::words::{self, counted};
-use super::{assemble, caller_notes};
+use super::{assemble, caller_notes, rows};
 use crate::api::{LocateResult, RankedPlace};
 use crate::files::WalkStats;
-use crate::locate::Suggestion;
+use crate::locate::{ScoredPlace, Suggestion};
+
+const BODY_CHARACTERS: usize = 450;
+const CHARACTERS_FOR_LEAD: f32 = 2500.0;
+const MAX_BODY_CHARACTERS: usize = 3000;
 
 pub fn locate_reply(
-    files: Vec<RankedPlace>,
+    places: Vec<ScoredPlace>,
     stats: &WalkStats,
     statements: &[String],
     notes: &[String],
 ) -> LocateResult {
+    let body = likely_body(&places);
+    let files: Vec<_> = places.into_iter().map(|place| place.ranked).collect();
     let searched = counted(stats.searched, "file");
     let head = if files.is_empty() {
         format!(
@@ -29,7 +35,10 @@ pub fn locate_reply(
         (0, large) => format!("Not ranked: {} over 5 MiB.", counted(large, "file")),
         _ => words::problems(stats),
     };
-    let rows: Vec<_> = files.iter().map(place_rows).collect();
+    let mut rows: Vec<_> = files.iter().map(place_rows).collect();
+    if let Some(body) = body {
+        rows[0] = body;
+    }
     let parts = [
         statements.join("\n"),
         left_out,
@@ -43,6 +52,19 @@ pub fn locate_reply(
         files_searched: stats.searched,
         skipped: stats.skipped,
     }
+}
+
+/// The best place's code, if that is short enough for how far the place is ahead of the next.
+fn likely_body(places: &[ScoredPlace]) -> Option<String> {
+    let best = places.first()?;
+    let lead = 1.0 - places.get(1).map_or(0.0, |next| next.score / best.score);
+    let room = (BODY_CHARACTERS + (lead * CHARACTERS_FOR_LEAD) as usize).min(MAX_BODY_CHARACTERS);
+    let symbol = best
+        .symbol
+        .as_ref()
+        .filter(|symbol| symbol.lines().contains(&best.ranked.line))?;
+    let body = rows::body(symbol);
+    (body.len() <= room).then(|| body.trim_end().to_owned())
 }
 
 fn place_rows(place: &RankedPlace) -> String {
@@ -61,9 +83,19 @@ pub fn suggestions(suggestions: &[Suggestion]) -> Option<String> {
         "Not matches, but {}:",
         suggestions.first()?.likeness.label()
     );
-    for Suggestion { path, lines, .. } in suggestions {
+    for Suggestion {
+        path,
+        lines,
+        symbol,
+        ..
+    } in suggestions
+    {
+        let mut label = symbol
+            .as_ref()
+            .map(|symbol| format!(" in {}", words::symbol(symbol)));
         for shown in lines {
             text += &format!("\n{}:{}: {}", words::path(path), shown.line, shown.text);
+            text.extend(label.take());
         }
     }
     Some(text)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::listing::{Allowance, Listed};
+use super::listed::{Allowance, Listed};
 use super::words::counted;
 use super::{rows, words};
 use crate::api::{FileCount, Order};
@@ -21,6 +21,9 @@ const FILES_BY_COUNT: usize = 30;
 /// Where the best come first, what is wanted is seldom further down.
 const FILES_BY_RANK: usize = 20;
 const SAMPLES_BY_RANK: usize = 8;
+/// After a page of matches, so many of the better files that it left out are named.
+const NAMED_FILES: usize = 8;
+const NAMED_TESTS: usize = 3;
 
 pub fn summarize(
     snapshot: &Snapshot,
@@ -127,18 +130,22 @@ pub fn not_shown<'a>(
     }
     let describe = |(kind, files): (&Option<FileKind>, &Vec<(&String, usize)>)| {
         let total: usize = files.iter().map(|(_, count)| count).sum();
-        let place = match files[..] {
-            [(only, _)] => words::path(only).into_owned(),
+        let entry = |(path, count): &(&String, usize)| format!("{} ({count})", words::path(path));
+        let place = match (&files[..], kind) {
+            ([(only, _)], _) => words::path(only).into_owned(),
+            // Of the lesser kinds, only tests are often read next.
+            (_, Some(FileKind::Test)) => format!(
+                "{}: {}",
+                counted(files.len(), "file"),
+                words::first_of(files.iter().map(entry), NAMED_TESTS, files.len())
+            ),
             _ => counted(files.len(), "file"),
         };
         match kind {
             Some(kind) => format!("{}: {total} in {place}", kind.label()),
-            None if names_files => words::some_of(
-                files
-                    .iter()
-                    .map(|(path, count)| format!("{} ({count})", words::path(path))),
-                files.len(),
-            ),
+            None if names_files => {
+                words::first_of(files.iter().map(entry), NAMED_FILES, files.len())
+            }
             None => format!("{total} in {place}"),
         }
     };

@@ -36,7 +36,12 @@ impl GlobRequest {
                 ..ScopeSpec::default()
             },
             assist: is_set(options.assist),
-            cache: cache_policy(options.cache, options.cache_max_bytes, Charset::default())?,
+            cache: cache_policy(
+                options.cache,
+                options.cache_max_bytes,
+                options.prepared,
+                Charset::default(),
+            )?,
             limit: whole_or("limit", options.limit, 1, 100)?,
             spill: is_set(options.spill),
             notes: options.notes.unwrap_or_default(),

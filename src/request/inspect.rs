@@ -135,7 +135,12 @@ impl InspectRequest {
             _ => return Err(Code::InvalidRequest.because(FORMS)),
         };
         let charset = charset(options.encoding)?;
-        let cache = cache_policy(options.cache, options.cache_max_bytes, charset)?;
+        let cache = cache_policy(
+            options.cache,
+            options.cache_max_bytes,
+            options.prepared,
+            charset,
+        )?;
         Ok(Self {
             targets,
             charset,

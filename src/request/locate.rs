@@ -43,7 +43,12 @@ impl LocateRequest {
                 visibility: visibility(options.hidden, options.no_ignore),
             },
             assist: is_set(options.assist),
-            cache: cache_policy(options.cache, options.cache_max_bytes, Charset::default())?,
+            cache: cache_policy(
+                options.cache,
+                options.cache_max_bytes,
+                options.prepared,
+                Charset::default(),
+            )?,
             limit: options
                 .limit
                 .map_or(8, |limit| clamped(limit, 1, Self::MAX_LIMIT)),

@@ -6,6 +6,7 @@ mod glob;
 mod inspect;
 mod locate;
 pub mod numbers;
+mod prepare;
 mod search;
 mod view;
 
@@ -15,11 +16,12 @@ pub use cursor::CursorRequest;
 pub use glob::GlobRequest;
 pub use inspect::{Focus, InspectRequest, MAX_TARGETS, Targets};
 pub use locate::LocateRequest;
+pub use prepare::PrepareRequest;
 pub use search::SearchRequest;
 pub use view::{Context, View};
 
 use crate::api::CacheMode;
-use crate::cache::CachePolicy;
+use crate::cache::{CachePolicy, PreparationId};
 use crate::error::{Code, Result};
 use crate::scope::{AllowedRoots, Ignored, Visibility};
 use crate::spill;
@@ -37,6 +39,7 @@ fn allowed_roots(
 fn cache_policy(
     mode: Option<CacheMode>,
     max_bytes: Option<f64>,
+    prepared: Option<String>,
     charset: Charset,
 ) -> Result<CachePolicy> {
     // Signatures are of a file's bytes, and say nothing of its text in another encoding.
@@ -49,6 +52,7 @@ fn cache_policy(
     Ok(CachePolicy {
         mode: mode.unwrap_or_default(),
         max_bytes,
+        prepared: prepared.as_deref().map(PreparationId::named),
     })
 }
 

@@ -81,7 +81,12 @@ impl SearchRequest {
             },
             charset,
             assist: is_set(options.assist),
-            cache: cache_policy(options.cache, options.cache_max_bytes, charset)?,
+            cache: cache_policy(
+                options.cache,
+                options.cache_max_bytes,
+                options.prepared,
+                charset,
+            )?,
             stop_after: options
                 .stop_after
                 .map(|count| whole("stopAfter", count, 1))

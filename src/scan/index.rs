@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use super::file::is_binary;
 use super::reader::Reader;
 use crate::cache::freshness::Validity;
-use crate::cache::{Blocks, WaitingFile};
+use crate::cache::{Blocks, CachedFile, WaitingFile};
 use crate::control::Control;
 use crate::files::FileEntry;
 use crate::text::{self, Charset};
@@ -20,15 +20,22 @@ pub fn index_later(entry: &FileEntry, control: &Control) {
     let Some(cached) = entry.cached else { return };
     let is_overdue = cached.note_read();
     if is_overdue {
-        let real = entry.real();
-        let waiting = WaitingFile {
-            cached,
-            name: real.file_name().unwrap_or_default(),
-            is_listed: entry.name.is_some(),
-            file: entry.open(),
-        };
-        index(waiting, || control.has_failed());
+        index_now(entry, cached, control);
     }
+}
+
+pub fn index_now(entry: &FileEntry, cached: CachedFile, control: &Control) {
+    if !cached.session.signatures().has_room() {
+        return;
+    }
+    let real = entry.real();
+    let waiting = WaitingFile {
+        cached,
+        name: real.file_name().unwrap_or_default(),
+        is_listed: entry.name.is_some(),
+        file: entry.open(),
+    };
+    index(waiting, || control.has_failed());
 }
 
 /// Keeps what is done by the time that `must_stop`, and goes on from there the next time.

@@ -9,6 +9,7 @@ mod file;
 mod hits;
 mod index;
 mod reader;
+mod refresh;
 mod sink;
 mod spans;
 mod whole;
@@ -27,6 +28,7 @@ pub use background::{RunningCall, set_index_delay, wait_until_indexed};
 use collector::Collector;
 #[cfg(test)]
 pub use index::index;
+pub use refresh::Refresh;
 pub use whole::read_if_wanted;
 
 /// How long, over all workers, a backtracking pattern other than the first may run before it is dropped.

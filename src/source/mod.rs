@@ -9,6 +9,6 @@ pub mod symbols;
 
 pub use changed::changed_symbols;
 pub use examine::{Examined, Finding, Subject, SubjectKind, detailed_range, examine};
-pub use outlines::{clear_outlines, outline, outline_within};
+pub use outlines::{clear_outlines, outline};
 pub use parsed::{FileSymbol, ParseLimits, ParsedFile, ParsedFiles};
 pub use read::{ReadOptions, Source, Unavailable};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -20,17 +20,53 @@ const LONG_FUNCTION_LINES: usize = 130;
 /// How much of a long function is shown.
 const BEGINNING_LINES: usize = 100;
 
-/// A file as its search read it, with its symbols.
+/// A file's text, with its symbols.
 pub struct ParsedFile {
     pub source: Source,
-    outline: Arc<Outline>,
+    outline: Option<Arc<Outline>>,
 }
 
 impl ParsedFile {
+    /// With `lines`, which are in order, it may have only the symbols around those. A file with no built-in
+    /// parser gets its inferred blocks, as Ctags would cost a process for each.
+    pub fn within(
+        path: &Path,
+        source: Source,
+        lines: Option<&[usize]>,
+        time: Duration,
+        control: &Control,
+    ) -> Self {
+        let deadline = Instant::now() + time;
+        let parse = |text: &[u8]| {
+            outline_within(
+                path,
+                text,
+                deadline.saturating_duration_since(Instant::now()),
+                control,
+            )
+        };
+        let outline = source.text().filter(|_| !is_prose(path)).map(|text| {
+            if !has_parser(path) {
+                return infer_within(text, time, control);
+            }
+            let part = lines.and_then(|lines| symbols::focused(path, text, lines));
+            // An error may come of the cutting, and what is inferred around one depends on all of the text.
+            let is_sound = |outline: &Arc<Outline>| outline.parsed().is_some_and(Parsed::is_sound);
+            part.map(|part| parse(&part))
+                .filter(is_sound)
+                .unwrap_or_else(|| parse(text))
+        });
+        Self { source, outline }
+    }
+
+    /// Empty if the file could not be parsed in time.
     pub fn parsed(&self) -> &Parsed {
-        self.outline
-            .parsed()
-            .expect("only a file that parsed is kept")
+        static NOTHING: LazyLock<Parsed> = LazyLock::new(Parsed::default);
+        self.if_parsed().unwrap_or(&NOTHING)
+    }
+
+    fn if_parsed(&self) -> Option<&Parsed> {
+        self.outline.as_ref()?.parsed()
     }
 }
 
@@ -58,10 +94,6 @@ impl FileSymbol {
         detailed_range(self.file.parsed(), &self.symbol)
     }
 
-    pub fn is_function(&self) -> bool {
-        matches!(&*self.symbol.kind, "function" | "method")
-    }
-
     /// The lines that a search shows of it: the comment above unless that is long, and all of its own
     /// unless it is a long function.
     pub fn lines(&self) -> std::ops::RangeInclusive<usize> {
@@ -76,7 +108,7 @@ impl FileSymbol {
         } else {
             doc_line
         };
-        let is_long = self.is_function() && end_line - start_line > LONG_FUNCTION_LINES;
+        let is_long = self.symbol.is_function() && end_line - start_line > LONG_FUNCTION_LINES;
         let last = if is_long {
             start_line + BEGINNING_LINES
         } else {
@@ -91,6 +123,8 @@ pub struct ParseLimits {
     file_bytes: u64,
     file_time: Duration,
     total_time: Duration,
+    /// Only the symbols around a file's kept lines are wanted.
+    is_focused: bool,
 }
 
 impl ParseLimits {
@@ -99,12 +133,14 @@ impl ParseLimits {
         file_bytes: 1 << 20,
         file_time: Duration::from_millis(250),
         total_time: Duration::from_millis(750),
+        is_focused: true,
     };
     /// For a call that has asked for a symbol.
     pub const ASKED: Self = Self {
         file_bytes: MAX_SOURCE_BYTES,
         file_time: symbols::TIME_LIMIT,
         total_time: Duration::from_secs(10),
+        is_focused: false,
     };
 }
 
@@ -154,15 +190,10 @@ impl<'a> ParsedFiles<'a> {
         }
         let source = Source::of_matches(file, &[], self.control).ok()?;
         let time = time_left.min(self.limits.file_time);
-        let outline = if has_parser(path) {
-            outline_within(path, source.text()?, time, self.control)
-        } else {
-            infer_within(source.text()?, time, self.control)
-        };
-        outline
-            .parsed()
-            .is_some()
-            .then_some(ParsedFile { source, outline })
+        let lines: Vec<_> = file.lines.iter().map(|line| line.number).collect();
+        let lines = self.limits.is_focused.then_some(&*lines);
+        Some(ParsedFile::within(path, source, lines, time, self.control))
+            .filter(|file| file.if_parsed().is_some())
     }
 }
 

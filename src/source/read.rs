@@ -138,6 +138,14 @@ impl Source {
         }
     }
 
+    /// What a search sees, which for a notebook is its cells as they were typed. `None` for a large file.
+    pub fn searched_text(&self) -> Option<&[u8]> {
+        match self {
+            Self::Whole { text, .. } => Some(text),
+            Self::Large { .. } => None,
+        }
+    }
+
     /// What a parser reads. For a notebook, that is not the text of its lines.
     pub fn text(&self) -> Option<&[u8]> {
         match self {

@@ -1,25 +1,14 @@
-// Reads and writes the settings file. The host says where it is, and words what the user is told about it.
-/** @import { ExpectedWording, Locale, Section, Setting, Settings } from "./schema.js" */
+// Reads and writes the settings file. The host says where it is.
+/** @import { Section, Setting, Settings } from "./schema.js" */
+/** @import { SettingsWording } from "./wording.js" */
 import { getNodeValue } from "jsonc-parser";
 import { reasonOf } from "../errors.js";
 import { JsonDocument } from "./document.js";
 import { readText, writeText } from "./file.js";
 import { nearestKey } from "./nearest.js";
 import { defaultOf, defaultSettings, isSetting, LOCALES, schema } from "./schema.js";
+import { settingsWording } from "./wording.js";
 
-/**
- * @typedef {object} SettingsWording
- * @property {(file: string, reason: string) => string} unreadable
- * @property {(file: string, line: number, fault: string) => string} syntax
- * @property {(problem: string) => string} usingDefaults
- * @property {(file: string, line: number, key: string, expected: string, fallback: string) => string} badValue
- * @property {(file: string, line: number, key: string, nearest: string | undefined) => string} unknownKey
- * @property {(file: string, reason: string) => string} notSaved
- * @property {ExpectedWording} expected
- * @property {string} defaults What stands in for a whole section that is rejected.
- */
-
-/** @typedef {(locale: Locale) => SettingsWording} WordingFor */
 /** @typedef {{ path: string[], value: unknown }} MissingKey */
 /** @typedef {{ path: string[], expected: string, fallback: string }} RejectedValue */
 
@@ -29,11 +18,10 @@ const ANNOTATION = /^(\$|\/\/|_comment)/;
 /**
  * Reads the settings, creating the file or adding its missing keys. Never throws: problems become warnings.
  * @param {string} file
- * @param {WordingFor} wordingFor
  * @returns {{ settings: Settings, warnings: string[] }}
  */
-export function readSettings(file, wordingFor) {
-  const { document, words, problem } = open(file, wordingFor);
+export function readSettings(file) {
+  const { document, words, problem } = open(file);
   if (problem) {
     return { settings: { ...defaultSettings(), locale: localeOf(document) }, warnings: [words.usingDefaults(problem)] };
   }
@@ -53,10 +41,9 @@ export function readSettings(file, wordingFor) {
  * Saves all of `changes` or none. The error's message is for the user, in their language.
  * @param {string} file
  * @param {Record<string, unknown>} changes Values by dotted key, such as `shellBg.enabled`.
- * @param {WordingFor} wordingFor
  */
-export function writeSettings(file, changes, wordingFor) {
-  const { document, words, problem } = open(file, wordingFor);
+export function writeSettings(file, changes) {
+  const { document, words, problem } = open(file);
   if (problem) throw new Error(words.notSaved(file, problem));
   try {
     let edited = document;
@@ -140,17 +127,16 @@ function addMissing(file, document, missing) {
 /**
  * The file as it is now. With a `problem`, it must be neither trusted nor written.
  * @param {string} file
- * @param {WordingFor} wordingFor
  * @returns {{ document: JsonDocument, words: SettingsWording, problem?: string }}
  */
-function open(file, wordingFor) {
+function open(file) {
   try {
     const document = new JsonDocument(readText(file) ?? "\n");
-    const words = wordingFor(localeOf(document));
+    const words = settingsWording(localeOf(document));
     const { syntaxError } = document;
     return { document, words, problem: syntaxError && words.syntax(file, syntaxError.line, syntaxError.name) };
   } catch (error) {
-    const words = wordingFor(schema.locale.fallback);
+    const words = settingsWording(schema.locale.fallback);
     return { document: new JsonDocument(""), words, problem: words.unreadable(file, reasonOf(error)) };
   }
 }

@@ -1,5 +1,17 @@
 // What the user is told about the settings file, in each language.
-/** @import { SettingsWording, WordingFor } from "./index.js" */
+/** @import { ExpectedWording, Locale } from "./schema.js" */
+
+/**
+ * @typedef {object} SettingsWording
+ * @property {(file: string, reason: string) => string} unreadable
+ * @property {(file: string, line: number, fault: string) => string} syntax
+ * @property {(problem: string) => string} usingDefaults
+ * @property {(file: string, line: number, key: string, expected: string, fallback: string) => string} badValue
+ * @property {(file: string, line: number, key: string, nearest: string | undefined) => string} unknownKey
+ * @property {(file: string, reason: string) => string} notSaved
+ * @property {ExpectedWording} expected
+ * @property {string} defaults What stands in for a whole section that is rejected.
+ */
 
 /** @type {SettingsWording} */
 const en = {
@@ -41,5 +53,5 @@ const zhCN = {
   defaults: "默认值",
 };
 
-/** @type {WordingFor} */
+/** @param {Locale} locale */
 export const settingsWording = (locale) => ({ en, "zh-CN": zhCN })[locale];

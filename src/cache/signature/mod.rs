@@ -5,12 +5,14 @@
 
 mod grams;
 mod plan;
+mod slab;
 mod store;
 
 use smallvec::SmallVec;
 
 pub use plan::Plan;
-pub use store::{Signature, SignatureStore};
+pub use slab::Signature;
+pub use store::SignatureStore;
 
 /// Whole lines of a file.
 pub struct Block {

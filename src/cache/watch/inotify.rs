@@ -12,7 +12,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
 use rustix::io::Errno;
 
-use crate::cache::freshness::WatchEpoch;
+use crate::cache::freshness::Epoch;
 use crate::cache::node::{DirNode, NodeState};
 use crate::tree::DirPath;
 
@@ -97,7 +97,7 @@ impl Watcher {
         node: &Arc<DirNode>,
         path: &DirPath,
         identity: (u64, u64),
-    ) -> Option<WatchEpoch> {
+    ) -> Option<Epoch> {
         let mut state = node.state.lock();
         if state.identity != Some(identity) {
             return None;
@@ -115,7 +115,7 @@ impl Watcher {
         let replaced = self
             .watches
             .insert(added.ok()?, (Arc::downgrade(node), path.real()));
-        let epoch = *state.epoch.insert(WatchEpoch::begin());
+        let epoch = *state.epoch.insert(Epoch::begin());
         // Until now nothing has reported what happened to the subdirectories' names.
         for child in state.children.values() {
             begin_epoch(&mut child.state.lock());
@@ -190,6 +190,6 @@ impl Watcher {
 /// Makes every record of a watched directory need its stamp checked again.
 fn begin_epoch(state: &mut NodeState) {
     if state.epoch.is_some() {
-        state.epoch = Some(WatchEpoch::begin());
+        state.epoch = Some(Epoch::begin());
     }
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::cache::freshness::WatchEpoch;
+use crate::cache::freshness::Epoch;
 use crate::cache::node::DirNode;
 use crate::tree::DirPath;
 
@@ -20,7 +20,7 @@ impl Watcher {
         match *self {}
     }
 
-    pub fn watch(&mut self, _: &Arc<DirNode>, _: &DirPath, _: (u64, u64)) -> Option<WatchEpoch> {
+    pub fn watch(&mut self, _: &Arc<DirNode>, _: &DirPath, _: (u64, u64)) -> Option<Epoch> {
         match *self {}
     }
 }

@@ -120,11 +120,12 @@ impl<'t, 'a> Walk<'t, 'a> {
         self.open(self.first_directory(DirPath::of_root(&self.scope.roots[0])))
     }
 
-    /// What a list of the files below `root` is kept under. `None` unless the root is watched.
+    /// What a list of the files below `root` is kept under. `None` unless the root has an epoch.
     pub fn list_key(&self, root: &OpenDir) -> Option<WalkKey> {
         let rules = root.at.rules.as_ref().map(|rules| rules.digest);
         Some(WalkKey {
             epoch: root.state.epoch?,
+            identity: root.state.identity,
             rules,
             visibility: self.visibility,
         })

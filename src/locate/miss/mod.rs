@@ -7,12 +7,18 @@ mod name;
 mod phrase;
 
 use std::ops::Range;
+use std::path::Path;
+use std::time::Duration;
 
-use super::places::shown_line;
+use bstr::ByteSlice;
+
+use super::passage::shown_line;
 use super::shortlist::{Rater, ShortlistEntry};
 use super::terms::{FoldedText, Term, TermSet};
-use crate::api::PlaceLine;
+use crate::api::{PlaceLine, SymbolRange};
+use crate::control::Control;
 use crate::rank::FileKind;
+use crate::source::{ParsedFile, ReadOptions, Source, detailed_range};
 use message::Message;
 use name::SoughtName;
 use phrase::Phrase;
@@ -20,6 +26,7 @@ use phrase::Phrase;
 const MAX_PATTERN_BYTES: usize = 1000;
 const MAX_NAMES: usize = 4;
 const MAX_SUGGESTIONS: usize = 3;
+const PARSE_TIME: Duration = Duration::from_millis(100);
 /// A place is offered beside the best one if it has this share of its score.
 const CLOSE_TO_BEST: f32 = 0.9;
 
@@ -62,6 +69,8 @@ pub struct Suggestion {
     pub likeness: Likeness,
     pub path: String,
     pub lines: Vec<PlaceLine>,
+    /// The one around the first line.
+    pub symbol: Option<SymbolRange>,
     /// For a name, which of those in the pattern it is like.
     name: Option<usize>,
 }
@@ -111,37 +120,41 @@ impl Miss {
     }
 
     /// The best few, all of one likeness.
-    pub fn suggestions(&self, candidates: Vec<ShortlistEntry<Suggestion>>) -> Vec<Suggestion> {
-        let mut chosen: Vec<(f32, Suggestion)> = Vec::new();
-        for ShortlistEntry {
-            path,
-            score,
-            finding,
-            ..
-        } in candidates
-        {
-            let is_wanted = match finding.name {
+    pub fn suggestions(
+        &self,
+        candidates: Vec<ShortlistEntry<Suggestion>>,
+        control: &Control,
+    ) -> Vec<Suggestion> {
+        let mut chosen: Vec<ShortlistEntry<Suggestion>> = Vec::new();
+        for candidate in candidates {
+            let Suggestion { name, likeness, .. } = candidate.finding;
+            let is_wanted = match name {
                 // A name that is there as written was not what made the search miss.
-                Some(name) => {
-                    !self.names[name].0.was_seen()
-                        && chosen.iter().all(|(_, other)| other.name != finding.name)
+                Some(index) => {
+                    !self.names[index].0.was_seen()
+                        && chosen.iter().all(|other| other.finding.name != name)
                 }
                 None => chosen
                     .first()
-                    .is_none_or(|(best, _)| score >= CLOSE_TO_BEST * best),
+                    .is_none_or(|best| candidate.score >= CLOSE_TO_BEST * best.score),
             };
             if is_wanted
                 && chosen
                     .first()
-                    .is_none_or(|(_, best)| best.likeness == finding.likeness)
+                    .is_none_or(|best| best.finding.likeness == likeness)
             {
-                chosen.push((score, Suggestion { path, ..finding }));
+                chosen.push(candidate);
             }
         }
+        let complete = |entry: ShortlistEntry<Suggestion>| Suggestion {
+            symbol: symbol_around(&entry.finding.lines[0], &entry.real, control),
+            path: entry.path,
+            ..entry.finding
+        };
         chosen
             .into_iter()
             .take(MAX_SUGGESTIONS)
-            .map(|(_, suggestion)| suggestion)
+            .map(complete)
             .collect()
     }
 }
@@ -196,14 +209,28 @@ impl Rater for Miss {
                 likeness,
                 path: String::new(),
                 lines,
+                symbol: None,
                 name,
             },
         ))
     }
 
     fn share_for(&self, kind: FileKind) -> f32 {
-        if kind == FileKind::Source { 1.0 } else { 0.6 }
+        if kind == FileKind::Source { 1.0 } else { 0.4 }
     }
+}
+
+/// `None` too if the file has changed since it gave that line.
+fn symbol_around(shown: &PlaceLine, real: &Path, control: &Control) -> Option<SymbolRange> {
+    let source = Source::read(real, ReadOptions::default(), control).ok()?;
+    source
+        .line(shown.line)?
+        .find(shown.text.trim_matches('…'))?;
+    let file = ParsedFile::within(real, source, Some(&[shown.line]), PARSE_TIME, control);
+    Some(detailed_range(
+        file.parsed(),
+        file.parsed().enclosing(shown.line)?,
+    ))
 }
 
 fn enlist<T>((sought, own): (T, Vec<Term>), terms: &mut Vec<Term>) -> (T, Range<usize>) {

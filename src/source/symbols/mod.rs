@@ -4,6 +4,7 @@ mod budget;
 mod collect;
 mod ctags;
 mod enclosing;
+mod focus;
 mod formats;
 mod indent_check;
 mod inferred;
@@ -31,6 +32,7 @@ use crate::error::Result;
 use crate::notebook;
 use crate::text::Charset;
 use budget::ParseBudget;
+pub use focus::focused;
 pub use inferred::INFERRED;
 
 /// How long `outline` may take for one file.
@@ -112,6 +114,10 @@ impl Parsed {
         }
     }
 
+    pub fn is_sound(&self) -> bool {
+        self.errors.is_empty()
+    }
+
     /// Whether a syntax error may have cost `line` its symbol.
     pub fn has_error_at(&self, line: usize) -> bool {
         self.errors.iter().any(|lines| lines.contains(&line))
@@ -143,6 +149,10 @@ impl Symbol {
     /// Whether `other` is nested in this one.
     pub fn contains(&self, other: &Self) -> bool {
         other.depth > self.depth && (self.start_line..=self.end_line).contains(&other.name_line)
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(&*self.kind, "function" | "method")
     }
 
     pub fn is_inferred(&self) -> bool {

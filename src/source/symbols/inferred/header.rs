@@ -1,6 +1,7 @@
 //! What a block's first line suggests that the block is, in a language that is not known.
 
 use super::super::lexer::{Dialect, Lexeme, LexemeKind, Lexer};
+use crate::word_list::is_in;
 
 /// A header's first lexemes are enough to tell.
 const MAX_LEXEMES: usize = 64;
@@ -28,7 +29,7 @@ pub fn classify(code: &[u8]) -> HeaderKind {
         .take(MAX_LEXEMES)
         .collect();
     let text = |index: usize| lexemes.get(index).map_or(&b""[..], |lexeme| lexeme.text);
-    let is_any = |index, words: &str| words.split(' ').any(|word| word.as_bytes() == text(index));
+    let is_any = |index, words: &str| is_in(words, text(index));
     let is_kind = |index: usize, kind| lexemes.get(index).is_some_and(|lexeme| lexeme.kind == kind);
     if is_any(0, STATEMENT_WORDS) || text(0) == b"<" {
         return HeaderKind::Other;

@@ -1,6 +1,7 @@
 mod agreement;
 mod ctags;
 mod damaged;
+mod focus;
 mod inferred;
 mod limits;
 mod masking;

@@ -1,0 +1,79 @@
+//! Which files a call covers, once assist has had its say.
+
+use crate::assist::{self, GlobRepairer};
+use crate::cache::Session;
+use crate::control::Control;
+use crate::error::Result;
+use crate::scope::{AllowedRoots, Scope, ScopeSpec};
+
+/// Each may cost a walk.
+const MAX_GUESSED_PATHS: usize = 20;
+
+pub struct CheckedScope<'a> {
+    pub scope: Scope,
+    /// How it was spelled once assist had tidied it.
+    pub spec: ScopeSpec,
+    /// The sentences that say what was guessed.
+    pub statements: Vec<String>,
+    assists: bool,
+    allowed: &'a AllowedRoots,
+    session: Option<&'a Session>,
+    control: &'a Control,
+}
+
+impl<'a> CheckedScope<'a> {
+    pub fn new(
+        written: &ScopeSpec,
+        allowed: &'a AllowedRoots,
+        assists: bool,
+        session: Option<&'a Session>,
+        control: &'a Control,
+    ) -> Result<Self> {
+        let mut spec = written.clone();
+        let mut statements = Vec::new();
+        if assists {
+            spec = assist::arguments::tidy_scope(written, allowed);
+            for path in spec.paths.iter_mut().take(MAX_GUESSED_PATHS) {
+                let found = assist::find_path(path, allowed, control);
+                *path = found.path;
+                statements.extend(found.statement);
+            }
+            spec.excludes = GlobRepairer::new(allowed, session, control).split_excludes(&spec);
+        }
+        let scope = match Scope::new(&spec, allowed) {
+            Err(error) if assists => Err(assist::with_nearest_paths(
+                error,
+                &spec.paths,
+                allowed,
+                control,
+            )),
+            scope => scope,
+        }?;
+        Ok(Self {
+            scope,
+            spec,
+            statements,
+            assists,
+            allowed,
+            session,
+            control,
+        })
+    }
+
+    /// For a scope that has selected no file: another reading of its globs that does.
+    pub fn with_repaired_globs(&self) -> Option<Self> {
+        let (scope, statement) = self.repairer()?.repair(&self.spec)?;
+        Some(Self {
+            scope,
+            spec: self.spec.clone(),
+            statements: self.statements.iter().cloned().chain(statement).collect(),
+            ..*self
+        })
+    }
+
+    /// `None` without assist, or with no glob to repair.
+    pub fn repairer(&self) -> Option<GlobRepairer<'a>> {
+        let applies = self.assists && !self.spec.globs.is_empty();
+        applies.then(|| GlobRepairer::new(self.allowed, self.session, self.control))
+    }
+}
