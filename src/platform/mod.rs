@@ -1,6 +1,8 @@
 //! The system calls of a search. A path given here is real, with no links in it, unless a
 //! function says otherwise.
 
+#[cfg(any(target_os = "macos", all(unix, test)))]
+mod bulk_stamps;
 mod disk_reads;
 mod pages;
 mod paths;

@@ -31,3 +31,8 @@ impl Stamp {
         xxhash_rust::xxh3::xxh3_64(fields.map(u64::to_le_bytes).as_flattened())
     }
 }
+
+#[cfg(unix)]
+pub(super) fn nanoseconds(seconds: i64, rest: i64) -> i64 {
+    seconds.saturating_mul(1_000_000_000).saturating_add(rest)
+}

@@ -9,6 +9,7 @@ use std::time::Duration;
 use rustix::fs::{self, AtFlags, FileType, Mode, OFlags};
 use rustix::io::Errno;
 
+use super::stamp::nanoseconds;
 use super::{EntryKind, Stamp};
 
 /// `NONBLOCK`, so that a FIFO put in a file's place cannot hang the open.
@@ -20,11 +21,20 @@ const READ: OFlags = OFlags::RDONLY
 #[cfg(target_os = "linux")]
 const OVERLAY: u32 = 0x794C_7630;
 
-pub struct Dir(OwnedFd);
+/// It is open for one call at most, which lets it answer with stamps that it took earlier.
+pub struct Dir {
+    handle: OwnedFd,
+    #[cfg(target_os = "macos")]
+    stamps: super::bulk_stamps::BulkStamps,
+}
 
 impl Dir {
     pub fn open(real: &Path) -> io::Result<Self> {
-        retry_open(|| open_without_links(real, READ | OFlags::DIRECTORY)).map(Self)
+        Ok(Self {
+            handle: retry_open(|| open_without_links(real, READ | OFlags::DIRECTORY))?,
+            #[cfg(target_os = "macos")]
+            stamps: Default::default(),
+        })
     }
 
     pub fn list(&self, mut each: impl FnMut(&OsStr, EntryKind)) -> io::Result<()> {
@@ -68,6 +78,9 @@ impl Dir {
     }
 
     pub fn stamp_of(&self, name: &OsStr) -> io::Result<Stamp> {
+        #[cfg(target_os = "macos")]
+        return self.stamps.stamp_of(self, name);
+        #[cfg(not(target_os = "macos"))]
         stamp_at(self.as_fd(), Some(name))
     }
 
@@ -79,7 +92,7 @@ impl Dir {
 
 impl AsFd for Dir {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
+        self.handle.as_fd()
     }
 }
 
@@ -100,29 +113,34 @@ pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize>
 
 /// Whether this is a local disk's file system, where every change moves a stamp and only the end of
 /// a file makes a read short.
-#[cfg(any(target_os = "linux", target_os = "macos"))]
+#[cfg(target_os = "linux")]
 pub fn is_local_disk(handle: &impl AsFd) -> bool {
-    let Ok(system) = fs::fstatfs(handle) else {
-        return false;
-    };
-    #[cfg(target_os = "linux")]
-    {
-        const EXT: u32 = 0xEF53;
-        const XFS: u32 = 0x5846_5342;
-        const BTRFS: u32 = 0x9123_683E;
-        const F2FS: u32 = 0xF2F5_2010;
-        const ZFS: u32 = 0x2FC1_2FC1;
-        const BCACHEFS: u32 = 0xCA45_1A4E;
+    const EXT: u32 = 0xEF53;
+    const XFS: u32 = 0x5846_5342;
+    const BTRFS: u32 = 0x9123_683E;
+    const F2FS: u32 = 0xF2F5_2010;
+    const ZFS: u32 = 0x2FC1_2FC1;
+    const BCACHEFS: u32 = 0xCA45_1A4E;
+    fs::fstatfs(handle).is_ok_and(|system| {
         matches!(
             system.f_type as u32,
             EXT | XFS | BTRFS | F2FS | ZFS | BCACHEFS | OVERLAY
         )
-    }
-    #[cfg(target_os = "macos")]
-    {
+    })
+}
+
+#[cfg(target_os = "macos")]
+pub fn is_local_disk(handle: &impl AsFd) -> bool {
+    is_on(handle, &["apfs", "hfs"])
+}
+
+#[cfg(target_os = "macos")]
+pub(super) fn is_on(handle: &impl AsFd, file_systems: &[&str]) -> bool {
+    fs::fstatfs(handle).is_ok_and(|system| {
         let name = system.f_fstypename.map(|letter| letter as u8);
-        name.starts_with(b"apfs\0") || name.starts_with(b"hfs\0")
-    }
+        std::ffi::CStr::from_bytes_until_nul(&name)
+            .is_ok_and(|name| name.to_str().is_ok_and(|name| file_systems.contains(&name)))
+    })
 }
 
 /// Nothing is known of this system's stamps, so nothing is remembered.
@@ -137,7 +155,6 @@ pub fn is_overlay(file: &File) -> bool {
 }
 
 /// Refuses a link anywhere in the path, so that one swapped in mid-call cannot lead outside the roots.
-#[cfg(not(target_os = "macos"))]
 fn open_without_links(real: &Path, flags: OFlags) -> rustix::io::Result<OwnedFd> {
     #[cfg(target_os = "linux")]
     match fs::openat2(
@@ -151,7 +168,22 @@ fn open_without_links(real: &Path, flags: OFlags) -> rustix::io::Result<OwnedFd>
         Err(Errno::NOSYS | Errno::PERM | Errno::NAMETOOLONG) => {}
         opened => return opened,
     }
-    let step = OFlags::PATH | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+    #[cfg(target_os = "macos")]
+    match fs::open(
+        real,
+        flags | OFlags::from_bits_retain(libc::O_NOFOLLOW_ANY as _),
+        Mode::empty(),
+    ) {
+        // PATH_MAX is only 1,024 bytes here.
+        Err(Errno::NAMETOOLONG) => {}
+        opened => return opened,
+    }
+    // macOS has no O_PATH, so each directory on the way has to be readable.
+    #[cfg(target_os = "macos")]
+    let access = OFlags::RDONLY;
+    #[cfg(not(target_os = "macos"))]
+    let access = OFlags::PATH;
+    let step = access | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
     let mut parent = fs::open("/", step, Mode::empty())?;
     for name in real.parent().into_iter().flatten() {
         parent = fs::openat(&parent, name, step, Mode::empty())?;
@@ -160,15 +192,6 @@ fn open_without_links(real: &Path, flags: OFlags) -> rustix::io::Result<OwnedFd>
         &parent,
         real.file_name().unwrap_or(".".as_ref()),
         flags | OFlags::NOFOLLOW,
-        Mode::empty(),
-    )
-}
-
-#[cfg(target_os = "macos")]
-fn open_without_links(real: &Path, flags: OFlags) -> rustix::io::Result<OwnedFd> {
-    fs::open(
-        real,
-        flags | OFlags::from_bits_retain(libc::O_NOFOLLOW_ANY as _),
         Mode::empty(),
     )
 }
@@ -198,7 +221,7 @@ pub fn is_out_of_descriptors(error: &io::Error) -> bool {
     clippy::unnecessary_cast,
     reason = "the field types differ between systems"
 )]
-fn stamp_at(handle: BorrowedFd, name: Option<&OsStr>) -> io::Result<Stamp> {
+pub(super) fn stamp_at(handle: BorrowedFd, name: Option<&OsStr>) -> io::Result<Stamp> {
     #[cfg(target_os = "linux")]
     match stamp_by_statx(handle, name) {
         // A kernel before 4.11, or a sandbox's filter.
@@ -239,8 +262,4 @@ fn stamp_by_statx(handle: BorrowedFd, name: Option<&OsStr>) -> rustix::io::Resul
         has_other_names: stat.stx_nlink > 1 || may_be_mounted,
         is_file: FileType::from_raw_mode(stat.stx_mode.into()) == FileType::RegularFile,
     })
-}
-
-fn nanoseconds(seconds: i64, rest: i64) -> i64 {
-    seconds.saturating_mul(1_000_000_000).saturating_add(rest)
 }
