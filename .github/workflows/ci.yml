@@ -27,12 +27,15 @@ jobs:
           node-version: 24
       - uses: mamba-org/setup-micromamba@v2
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
-      - run: .ci/run
-      - name: Test in the newest Pi
+      - name: Test and lint
+        run: .ci/run
+      - name: Test the extension and the shell in the oldest Pi that is supported, and in the newest
         run: |
-          npm install --prefix "$RUNNER_TEMP/pi" --ignore-scripts @earendil-works/pi-coding-agent@latest
-          export PI_CLI="$RUNNER_TEMP/pi/node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js"
-          npm run test:node
+          oldest=$(sed -n 's/^export const OLDEST_PI = "\(.*\)";$/\1/p' extension/host.ts)
+          for version in "${oldest:?}" latest; do
+            npm install --no-save --ignore-scripts @earendil-works/pi-{ai,coding-agent,tui}@"$version"
+            npm run test:pi
+          done
 
   # Each binary is built and tested on its own platform.
   package:

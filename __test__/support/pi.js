@@ -7,8 +7,7 @@ import { rgPath } from "@vscode/ripgrep";
 import { root } from "../../scripts/paths.js";
 import { tree } from "./tree.js";
 
-// Set PI_CLI to run the tests in another version of Pi.
-const cli = process.env.PI_CLI ?? join(root, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+const cli = join(root, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 const jsonLines = (lines) => lines.split("\n").filter(Boolean).map(JSON.parse);
 
 /**
