@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
-import { linuxOnly, numbered, unixOnly } from "../support/library.js";
-import { needsGit } from "../support/system.js";
+import { numbered } from "../support/library.js";
+import { needsGit, needsLinux, needsUnix } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
 import { linesOf, run, shell } from "./support.js";
 
@@ -42,18 +42,18 @@ test("a file that cannot be searched to its end is named, and the status is 2", 
   assert.match(stderr, /Could not search hard\.txt/);
 });
 
-test("a closed pipe ends it quietly", unixOnly, () => {
+test("a closed pipe ends it quietly", needsUnix("a Unix shell"), () => {
   const { status, stdout, stderr } = shell(large, "signal-grep --all hit | head -1");
   assert.deepEqual([status, stdout, stderr], [0, "a.txt:1:hit\n", ""]);
 });
 
-test("output that cannot be written is an error", linuxOnly, () => {
+test("output that cannot be written is an error", needsLinux("/dev/full"), () => {
   const { status, stderr } = shell(large, "signal-grep -l hit > /dev/full");
   assert.equal(status, 2);
   assert.match(stderr, /ENOSPC/);
 });
 
-test("piped input is searched in place of the files, and no copy is left", unixOnly, () => {
+test("piped input is searched in place of the files, and no copy is left", needsUnix("a Unix shell"), () => {
   const TMPDIR = tree();
   const outcome = (line) => {
     const { status, stdout } = shell(large, line, { TMPDIR });

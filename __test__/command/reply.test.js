@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { stripVTControlCharacters } from "node:util";
-import { linuxOnly, numbered, unixOnly } from "../support/library.js";
+import { numbered } from "../support/library.js";
+import { needsLinux, needsUnix } from "../support/system.js";
 import { tree } from "../support/tree.js";
 import { run, shell } from "./support.js";
 
@@ -68,7 +69,7 @@ test("locate ranks places for plain words", () => {
   assert.equal(run(cwd, ["locate", "-g", "*.md", "saving", "the", "store"]).status, 1);
 });
 
-test("every follow-up is a command that runs", unixOnly, () => {
+test("every follow-up is a command that runs", needsUnix("a Unix shell"), () => {
   for (const [args, expected] of [
     [["common"], /long one\.ts:901:/],
     [["-w", "--limit", "2", "-g", "!it's*", "--", "common"], /^-dash\.ts:901:/m],
@@ -94,7 +95,7 @@ test("advice names flags, not the library's options", () => {
   assert.match(run(cwd, ["-l", "a\\nb"]).stderr, /-U\) to match across lines/);
 });
 
-test("colour is for terminals, unless NO_COLOR is set", linuxOnly, () => {
+test("colour is for terminals, unless NO_COLOR is set", needsLinux("util-linux's script"), () => {
   const inTerminal = (args, env) =>
     shell(cwd, `script -qec 'signal-grep ${args}' /dev/null`, { TERM: "xterm", NO_COLOR: "", ...env }).stdout;
   for (const args of ["eedl", "--all eedl"]) {

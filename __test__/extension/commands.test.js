@@ -1,5 +1,6 @@
 // Without a UI, what a command tells the user goes to standard error.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import { root } from "../../scripts/paths.js";
 import { runPi } from "../support/pi.js";
@@ -47,6 +48,8 @@ test("a command refuses a name that another extension owns, and changes nothing"
   assert.doesNotMatch(settingsText(run), /true/);
 });
 
+const hasCtags = /^json/m.test(spawnSync("ctags", ["--list-features"]).stdout);
+
 test("health shows what is in use, and clear drops it", async () => {
   const search = { tool: "grep", args: { pattern: "haystack" } };
   const page = { tool: "grep", args: { cursor: "$CURSOR" } };
@@ -62,7 +65,7 @@ test("health shows what is in use, and clear drops it", async () => {
     /Active tools +grep, glob/,
     /Owner of grep +Signal Grep/,
     /Languages +.*Rust/i,
-    /Ctags +.*\d\.\d/,
+    hasCtags ? /Ctags +.*\d\.\d/ : /Ctags +no Universal Ctags/,
     /Cache +verify, .* of 256\.0MB/,
     /Snapshots +1 .*Dropped 1 snapshot .*Snapshots +0 /s,
   ]) {

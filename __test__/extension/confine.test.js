@@ -5,9 +5,8 @@ import { rmSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, test } from "node:test";
 
-import { unixOnly } from "../support/library.js";
 import { runPi } from "../support/pi.js";
-import { needsGit, needsLinks } from "../support/system.js";
+import { needsGit, needsLinks, needsUnix } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
 import { assertReadable, MARKED, marked, placesOf, play, SETTINGS_FOR } from "./helpers.js";
 
@@ -154,6 +153,7 @@ describe("the repository", needsGit, () => {
 });
 
 describe("dependencies", () => {
+  const PACKAGES = process.platform === "win32" ? "Lib/site-packages" : "lib/python3.12/site-packages";
   const cwd = tree();
 
   /** Writes the files into a home directory, and holds each to its list. */
@@ -188,13 +188,13 @@ describe("dependencies", () => {
         GOPATH: `${home}/first${delimiter}${home}/second`,
         VIRTUAL_ENV: `${home}/venv`,
       }),
-      allowed: ["rust/registry/src/a.rs", "first/pkg/mod/a.go", "venv/lib/python3.12/site-packages/requests/api.py"],
+      allowed: ["rust/registry/src/a.rs", "first/pkg/mod/a.go", `venv/${PACKAGES}/requests/api.py`],
       refused: [
         "rust/credentials.toml",
         ".cargo/registry/src/a.rs",
         "second/pkg/mod/a.go",
         "venv/pip.conf",
-        "other/lib/python3.12/site-packages/a.py",
+        `other/${PACKAGES}/a.py`,
       ],
     }));
 
@@ -204,7 +204,7 @@ describe("dependencies", () => {
     await assertReadable({ cwd, env: { GOENV }, allowed: [modules], refused: [GOENV] });
   });
 
-  test("of the Python on PATH, as that Python reports them", unixOnly, async () => {
+  test("of the Python on PATH, as that Python reports them", needsUnix("a Unix shell"), async () => {
     const venv = join(tree(), "venv");
     execFileSync("python3", ["-m", "venv", "--without-pip", venv]);
     const program = "import sysconfig; print(sysconfig.get_path('purelib'), end='')";
@@ -218,7 +218,7 @@ describe("dependencies", () => {
     });
   });
 
-  test("of an installed Python, and its user's", unixOnly, async () => {
+  test("of an installed Python, and its user's", needsUnix("a Unix shell"), async () => {
     const prefix = tree(
       marked(
         "bin/python3.12",
@@ -241,7 +241,7 @@ describe("dependencies", () => {
     });
   });
 
-  test("of the version that pyenv's shim stands for", unixOnly, async () => {
+  test("of the version that pyenv's shim stands for", needsUnix("a Unix shell"), async () => {
     const packages = (version) => `versions/${version}/lib/python3/site-packages`;
     const versions = ["3.9.2", "3.12.9", "3.12.10"];
     const pyenv = tree({

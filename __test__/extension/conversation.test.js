@@ -120,15 +120,14 @@ describe("the prompt gives one instruction on searching", () => {
 
 describe("a program that never calls bindExtensions", () => {
   async function embed({ extensions = [root], tools, ...options }) {
-    const pi = scriptedPi(options);
     const temporary = tree();
+    const pi = scriptedPi({ ...options, env: { PI_OFFLINE: "1", TMPDIR: temporary } });
     const program = join(import.meta.dirname, "fixtures/embed.js");
     const argument = JSON.stringify({
       extensions: [join(root, "__test__/support/scripted-model.js"), ...extensions],
       tools,
     });
-    const env = { ...pi.env, PI_OFFLINE: "1", TMPDIR: temporary };
-    const { stdout, stderr } = await promisify(execFile)(process.execPath, [program, argument], { cwd, env });
+    const { stdout, stderr } = await promisify(execFile)(process.execPath, [program, argument], { cwd, env: pi.env });
     return { ...pi, stderr, temporary, results: JSON.parse(stdout) };
   }
 

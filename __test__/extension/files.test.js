@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { runPi } from "../support/pi.js";
+import { needsBash } from "../support/system.js";
 import { tree } from "../support/tree.js";
 import { lines, placesOf, play, SETTINGS_FOR } from "./helpers.js";
 
@@ -84,7 +85,7 @@ test("the calls that a cut function names fetch all the rest of it", async () =>
 });
 
 for (const tool of ["signal_grep", "grep", "rg"]) {
-  test(`${tool} can search a job's log, but not the directory around the logs`, async () => {
+  test(`${tool} can search a job's log, but not the directory around the logs`, needsBash, async () => {
     const temporary = tree({ "other.txt": "line 4321\n" });
     const { results } = await runPi({
       cwd,

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { root } from "../../scripts/paths.js";
 import { runPi } from "../support/pi.js";
+import { needsBash } from "../support/system.js";
 import { tree } from "../support/tree.js";
 import { assertReadable, extensionOf, MARKED, marked, placesOf } from "./helpers.js";
 
@@ -18,7 +19,7 @@ const assertRefused = (result) => assert.equal(result.details.code, "SEARCH_PATH
 
 describe("saved output", () => {
   for (const enabled of [false, true]) {
-    test(`of ${enabled ? "our" : "Pi's"} bash, when a command ends, fails or times out`, async () => {
+    test(`of ${enabled ? "our" : "Pi's"} bash, when a command ends, fails or times out`, needsBash, async () => {
       const TMPDIR = tree();
       const commands = [bash(LONG), bash(`${LONG}; false`), bash(`${LONG}; sleep 300`, { timeout: 5 })];
       const turns = [...commands.flatMap((command) => [command, search("$OUTPUT")]), search(TMPDIR)];
@@ -30,7 +31,7 @@ describe("saved output", () => {
     });
   }
 
-  test('belongs to its conversation, also when that is continued, and not under "cwd"', async () => {
+  test('belongs to its conversation, also when that is continued, and not under "cwd"', needsBash, async () => {
     const options = { cwd, sessions: tree(), env: { TMPDIR: tree() } };
     const first = await runPi({ ...options, turns: [bash(LONG)] });
     const turns = [search(first.results[0].details.fullOutputPath)];
@@ -67,7 +68,7 @@ describe("saved output", () => {
     results.slice(4).forEach(assertRefused);
   });
 
-  test("is not followed once it has become a link", async () => {
+  test("is not followed once it has become a link", needsBash, async () => {
     const key = join(tree(marked("key.txt")), "key.txt");
     const turns = [bash(LONG), bash(`ln -sf ${key} $OUTPUT`), search("$OUTPUT", "marked"), search(key, "marked")];
     const { results } = await runPi({ cwd, env: { TMPDIR: tree() }, turns });
@@ -76,7 +77,7 @@ describe("saved output", () => {
   });
 });
 
-test("a job's log belongs to its conversation, under either setting", async () => {
+test("a job's log belongs to its conversation, under either setting", needsBash, async () => {
   for (const confine of ["project", "cwd"]) {
     const options = { env: { TMPDIR: tree() }, settings: { fsSearch: { confine }, shellBg: { enabled: true } } };
     const turns = [bash(LONG, { background: true }), { tool: "shell_status", args: { wait: 60 } }, search("$LOG")];

@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { Value } from "typebox/value";
 import { root } from "../../scripts/paths.js";
 import { runPi } from "../support/pi.js";
+import { needsGit } from "../support/system.js";
 import { tree } from "../support/tree.js";
 import { extensionOf, placesOf, play, project, SETTINGS_FOR } from "./helpers.js";
 
@@ -128,7 +129,8 @@ for (const [contextWindow, tier, tokens, mode] of [
     const { results } = await runPi({
       cwd,
       contextWindow,
-      messages: ["filler ".repeat(7000)],
+      // It is too long for a command line on Windows.
+      messages: [`@${join(tree({ filler: "filler ".repeat(7000) }), "filler")}`, "go"],
       files: { "agent/settings.json": JSON.stringify({ compaction: { enabled: false } }) },
       turns: calls.map((args) => ({ tool: "signal_grep", args })),
     });
@@ -230,7 +232,7 @@ test("a reply that names an encoding as the cause leads to the match", async () 
   assert.match(found.text, /^1: Größe/m);
 });
 
-test("one file's limit, a glob with a space and a tracked but ignored file cost no match", async () => {
+test("one file's limit, a glob with a space and a tracked but ignored file cost no match", needsGit, async () => {
   const cwd = tree({
     ".gitignore": "*.cfg\n",
     "My Docs/app.cfg": "foo bar\n",

@@ -5,8 +5,8 @@ import { describe, test } from "node:test";
 import { parse } from "jsonc-parser";
 import { loadSettings, saveSettings } from "../../extension/settings.ts";
 import { root } from "../../scripts/paths.js";
-import { unixOnly } from "../support/library.js";
 import { runPi } from "../support/pi.js";
+import { needsUnix } from "../support/system.js";
 import { tree } from "../support/tree.js";
 import { placesOf, play, project, searchToolsOf, settingsText, slowSearch } from "./helpers.js";
 
@@ -162,18 +162,22 @@ describe("the file", () => {
     }
   });
 
-  test("stays a link, even to a file that does not exist yet, and keeps its permissions", unixOnly, () => {
-    const directory = tree({ "dotfiles/": "" });
-    const [link, target] = [join(directory, "link.json"), join(directory, "dotfiles/real.json")];
-    symlinkSync("dotfiles/real.json", link);
-    loadSettings(link);
-    chmodSync(target, 0o640);
-    saveSettings({ diet: true }, link);
-    assert.ok(lstatSync(link).isSymbolicLink());
-    assert.equal(JSON.parse(readFileSync(target, "utf8")).diet, true);
-    assert.equal(statSync(target).mode & 0o777, 0o640);
-    assert.deepEqual(readdirSync(join(directory, "dotfiles")), ["real.json"]);
-  });
+  test(
+    "stays a link, even to a file that does not exist yet, and keeps its permissions",
+    needsUnix("file modes"),
+    () => {
+      const directory = tree({ "dotfiles/": "" });
+      const [link, target] = [join(directory, "link.json"), join(directory, "dotfiles/real.json")];
+      symlinkSync("dotfiles/real.json", link);
+      loadSettings(link);
+      chmodSync(target, 0o640);
+      saveSettings({ diet: true }, link);
+      assert.ok(lstatSync(link).isSymbolicLink());
+      assert.equal(JSON.parse(readFileSync(target, "utf8")).diet, true);
+      assert.equal(statSync(target).mode & 0o777, 0o640);
+      assert.deepEqual(readdirSync(join(directory, "dotfiles")), ["real.json"]);
+    },
+  );
 
   test("with a key twice, the last one is read and saved", () => {
     const file = fileOf('{"diet": false, "diet": true}');

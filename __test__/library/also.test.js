@@ -7,7 +7,6 @@ import { cursor, search } from "../../index.js";
 import { randomFiles, randomPattern } from "../support/generate.js";
 import { CACHE_MODES, lines, linesInEveryMode, paths, rejects, warm } from "../support/library.js";
 import { rounds, seeded } from "../support/random.js";
-import { needsSpeed } from "../support/system.js";
 import { tree } from "../support/tree.js";
 
 /** The number of matching lines in each file. */
@@ -95,7 +94,7 @@ test("a miss says how many files the pattern alone is in", async () => {
   assert.match(await miss("absent", "open"), /none without also/);
 });
 
-test("a file in which one could not be decided is named", needsSpeed, async () => {
+test("a file in which one could not be decided is named", async () => {
   const cwd = tree({ "slow.txt": `needle\n${"a".repeat(60)}!b\n` });
   const page = await search({ cwd, pattern: "needle", also: "^(a|aa|(?=a)a)+\\1b" });
   assert.deepEqual([page.totalMatches, page.unread], [0, ["slow.txt"]]);

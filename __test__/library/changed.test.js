@@ -7,7 +7,8 @@ import { beforeEach, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { cursor, search } from "../../index.js";
 import { commit, git, isolateGit, repository } from "../support/git.js";
-import { inProcess, numbered, paths, rejects, unixOnly } from "../support/library.js";
+import { inProcess, numbered, paths, rejects } from "../support/library.js";
+import { needsUnix } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
 
 beforeEach(isolateGit);
@@ -83,15 +84,19 @@ describe("without a pattern", () => {
     );
   });
 
-  test("it names nothing outside the scope, and reads no link or ignored file", unixOnly, async () => {
-    const cwd = project();
-    assert.deepEqual(await paths({ cwd: join(cwd, "src"), changed: true }), ["new.py", "store.ts"]);
-    assert.deepEqual(await paths({ cwd, changed: true, exclude: "src", type: "txt" }), ["gone.txt"]);
-    write(cwd, { ".ignore": "extra.py\n" });
-    fs.symlinkSync(join(tree({ "secret.py": "def secret(): pass\n" }), "secret.py"), join(cwd, "link.py"));
-    const { text } = await search({ cwd, changed: true, hidden: false });
-    assert.match(text, /HEAD\.\nextra\.py \(untracked\)\ngone.*\nlink\.py \(untracked\)\nsrc/);
-  });
+  test(
+    "it names nothing outside the scope, and reads no link or ignored file",
+    needsUnix("Unix links in git"),
+    async () => {
+      const cwd = project();
+      assert.deepEqual(await paths({ cwd: join(cwd, "src"), changed: true }), ["new.py", "store.ts"]);
+      assert.deepEqual(await paths({ cwd, changed: true, exclude: "src", type: "txt" }), ["gone.txt"]);
+      write(cwd, { ".ignore": "extra.py\n" });
+      fs.symlinkSync(join(tree({ "secret.py": "def secret(): pass\n" }), "secret.py"), join(cwd, "link.py"));
+      const { text } = await search({ cwd, changed: true, hidden: false });
+      assert.match(text, /HEAD\.\nextra\.py \(untracked\)\ngone.*\nlink\.py \(untracked\)\nsrc/);
+    },
+  );
 
   test("a long list keeps its total and says what is left out", async () => {
     const cwd = repository(Object.fromEntries(numbered(600, (n) => [`file${n}.txt`, ""])));
@@ -143,7 +148,7 @@ describe("unusual working trees", () => {
     assert.deepEqual(await statuses(write(cwd, { "in/a": "a" })), ["in/a modified"]);
   });
 
-  test("a change of mode or of type", unixOnly, async () => {
+  test("a change of mode or of type", needsUnix("file modes"), async () => {
     const cwd = commit(repository(), { link: "a\n", mode: "b\n" });
     fs.rmSync(join(cwd, "link"));
     fs.symlinkSync("mode", join(cwd, "link"));
@@ -186,7 +191,7 @@ test("what cannot be compared is a clear error", async () => {
   assert.match(inProcess(body, { cwd, env: { PATH: "" } }), /needs git, which is not on PATH/);
 });
 
-describe("the repository", unixOnly, () => {
+describe("the repository", needsUnix("a Unix shell"), () => {
   const state = (cwd) =>
     fs.readdirSync(cwd, { recursive: true }).map((path) => {
       const { ino, size, mtimeMs } = fs.lstatSync(join(cwd, path));

@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 
 import { glob, inspect, search } from "../../index.js";
-import { inProcess, lines, linesInEveryMode, linuxOnly, paths, rejects, unixOnly } from "../support/library.js";
-import { needsSpeed } from "../support/system.js";
+import { inProcess, lines, linesInEveryMode, paths, rejects } from "../support/library.js";
+import { needsLinks, needsLinux, needsUnix } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
 
 const all = (...names) => Object.fromEntries(names.map((name) => [name, "needle\n"]));
@@ -112,7 +112,7 @@ describe("roots", () => {
     assert.equal((await glob({ cwd, extraRoots, pattern, assist: true })).totalFiles, 1);
   });
 
-  test("two names that are shown alike are inspected apart", linuxOnly, async () => {
+  test("two names that are shown alike are inspected apart", needsLinux("file names of any bytes"), async () => {
     const cwd = tree();
     for (const byte of [0xfe, 0xff]) fs.writeFileSync(Buffer.from([...Buffer.from(`${cwd}/`), byte]), `needle ${byte}`);
     const { cursor } = await search({ cwd, pattern: "needle" });
@@ -139,7 +139,7 @@ describe("roots", () => {
     ]);
   });
 
-  test("links are followed only when named, and only inside the roots", unixOnly, async () => {
+  test("links are followed only when named, and only inside the roots", needsLinks, async () => {
     const links = {
       alias: "real",
       file: "real/a.txt",
@@ -160,14 +160,14 @@ describe("roots", () => {
     for (const path of ["dangling", "loop"]) await rejects(found(cwd, { path }), "PATH_NOT_FOUND");
   });
 
-  test("pnpm's linked packages are found once in the store, and by name through their link", unixOnly, async () => {
+  test("pnpm's linked packages are found once in the store, and by name through their link", needsLinks, async () => {
     const cwd = tree({ ".gitignore": "node_modules", ...all("node_modules/.pnpm/p@1/node_modules/p/index.js") });
     fs.symlinkSync(".pnpm/p@1/node_modules/p", join(cwd, "node_modules/p"));
     assert.deepEqual(await found(cwd, { noIgnore: true }), ["node_modules/.pnpm/p@1/node_modules/p/index.js"]);
     assert.deepEqual(await found(cwd, { path: "node_modules/p" }), ["node_modules/p/index.js"]);
   });
 
-  test("cwd may be a link, and a deleted one is an error", unixOnly, async () => {
+  test("cwd may be a link, and a deleted one is an error", needsUnix("to delete a working directory"), async () => {
     const link = join(tree(), "link");
     fs.symlinkSync(cwd, link);
     for (const path of [undefined, join(link, "real"), join(cwd, "real")])
@@ -177,7 +177,7 @@ describe("roots", () => {
     assert.equal(inProcess(body, { cwd: tree() }), "SEARCH_PATH_NOT_FOUND");
   });
 
-  test("a FIFO is never read, even as an ignore file", unixOnly, async () => {
+  test("a FIFO is never read, even as an ignore file", needsUnix("FIFOs"), async () => {
     const cwd = tree(all("a.txt"));
     execFileSync("mkfifo", ["pipe", ".gitignore"], { cwd });
     const page = await search({ cwd, pattern: "needle" });
@@ -185,7 +185,7 @@ describe("roots", () => {
     await rejects(found(cwd, { path: "pipe" }), "INVALID_REQUEST", /FIFO/);
   });
 
-  test("what cannot be read is counted and named", unixOnly, () => {
+  test("what cannot be read is counted and named", needsUnix("file modes"), () => {
     const cwd = tree(all("a.txt", "locked.txt", "closed/b.txt"));
     for (const [path, mode] of [
       ["..", 0o755],
@@ -201,7 +201,7 @@ describe("roots", () => {
     assert.match(page.text, /closed \(Permission denied\), locked.txt \(Permission denied\)/);
   });
 
-  test("1,000 levels of nesting, past PATH_MAX, with few descriptors", linuxOnly, () => {
+  test("1,000 levels of nesting, past PATH_MAX, with few descriptors", needsLinux("prlimit"), () => {
     const cwd = tree();
     const body = `const fs = await import("node:fs"), cwd = process.cwd();
       for (let level = 0; level < 1000; level++) { fs.mkdirSync("level"); process.chdir("level"); }
@@ -216,7 +216,7 @@ describe("roots", () => {
     );
   });
 
-  test("odd names are found, shown on one line, and inspected", linuxOnly, async () => {
+  test("odd names are found, shown on one line, and inspected", needsLinux("file names of any bytes"), async () => {
     const names = ["-dash", "[x] {y}.txt", "new\nline", "with space"];
     const cwd = tree(all(...names));
     fs.writeFileSync(Buffer.from(`${cwd}/z\xff`, "latin1"), "needle\n");
@@ -281,7 +281,7 @@ describe("content", () => {
     assert.deepEqual([page.totalMatches, page.sourceUnverifiedFileCount], [2, 0]);
   });
 
-  test("assist keeps the hits of a file that is too large for a multiline reading", needsSpeed, async () => {
+  test("assist keeps the hits of a file that is too large for a multiline reading", async () => {
     const cwd = tree({ log: `${`${"x".repeat(999)}\n`.repeat(135_000)}ERROR: disk full\n` });
     const ask = (pattern) => search({ cwd, pattern, assist: true });
     const [hit, miss] = [await ask("ERROR:\\s[^\\n]*"), await ask("x[\\s\\n]ERROR")];
@@ -333,7 +333,7 @@ describe("content", () => {
     assert.equal((await search({ cwd, pattern: "(?s)opening.*closing", multiline: true })).totalMatches, 30_002);
   });
 
-  test("a 50 MB line gives an excerpt, and its neighbours keep their numbers", needsSpeed, async () => {
+  test("a 50 MB line gives an excerpt, and its neighbours keep their numbers", async () => {
     const half = "x".repeat(25_000_000);
     const cwd = tree({ a: `before\n${half}needle${half}\nneedle after\n` });
     const page = await search({ cwd, pattern: "needle", context: 1 });
@@ -343,7 +343,7 @@ describe("content", () => {
     assert.deepEqual([inspections[0].structure, inspections[0].range.clippedLines], ["fileTooLarge", [2]]);
   });
 
-  test("a huge sparse file with no newline is skipped by name, within a memory cap", linuxOnly, () => {
+  test("a huge sparse file with no newline is skipped by name, within a memory cap", needsLinux("prlimit"), () => {
     const cwd = tree({ sparse: "text ".repeat(2000), ...all("a.txt") });
     fs.truncateSync(join(cwd, "sparse"), 200 * 2 ** 30);
     const body = `const pages = [await grep.search({ pattern: "needle" }), await grep.search({ pattern: "needle\\\\s", multiline: true })];

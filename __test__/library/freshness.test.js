@@ -13,19 +13,9 @@ import {
   randomRules,
   randomText,
 } from "../support/generate.js";
-import {
-  AN_HOUR,
-  finishIndexing,
-  inProcess,
-  lines,
-  linuxOnly,
-  numbered,
-  paths,
-  settle,
-  unixOnly,
-  warm,
-} from "../support/library.js";
+import { AN_HOUR, finishIndexing, inProcess, lines, numbered, paths, settle, warm } from "../support/library.js";
 import { rounds, seeded } from "../support/random.js";
+import { needsCache, needsLinux } from "../support/system.js";
 import { evict, tree, write } from "../support/tree.js";
 
 beforeEach(() => {
@@ -86,7 +76,7 @@ function randomChange(random, cwd) {
 }
 
 for (const cache of ["verify", "watch"]) {
-  describe(cache, unixOnly, () => {
+  describe(cache, needsCache, () => {
     const find = (cwd, pattern = "needle") => paths({ cwd, pattern, cache });
 
     test("equals the cache off through random changes, and is really in use", async () => {
@@ -140,6 +130,18 @@ for (const cache of ["verify", "watch"]) {
       }
       assert.ok(ruledOut > searched / 10, `${ruledOut} of ${searched} reads were saved`);
       assert.equal(stats().cache.watchedDirectories > 0, cache === "watch" && process.platform === "linux");
+    });
+
+    test("a large directory shows what a writer has changed and not yet closed", async (t) => {
+      const cwd = tree(Object.fromEntries(numbered(100, (n) => [`${n}.txt`, "hay hay\n"])));
+      await warm({ cwd, cache });
+      const changed = numbered(9, (n) => `${n}5.txt`);
+      for (const name of changed) {
+        const file = fs.openSync(join(cwd, name), "r+");
+        t.after(() => fs.closeSync(file));
+        fs.writeSync(file, "needle");
+      }
+      assert.deepEqual((await find(cwd)).sort(), changed);
     });
 
     test("a tree that has been still gives the same replies, and then shows each change", async () => {
@@ -288,7 +290,7 @@ for (const cache of ["verify", "watch"]) {
 
 const canEvict = process.platform === "linux" && spawnSync("python3", ["-V"]).status === 0;
 
-test("a cold disk gives the same replies as a warm one", { skip: !canEvict }, async () => {
+test("a cold disk gives the same replies as a warm one", { skip: !canEvict && "needs posix_fadvise" }, async () => {
   const files = numbered(200, (n) => [`${n % 10}/${n % 50}/${n}.txt`, `${"some hay\n".repeat(5000)}needle ${n}\n`]);
   const cwd = tree({ ...Object.fromEntries(files), ".gitignore": "7" });
   await settle(cwd);
@@ -301,7 +303,7 @@ test("a cold disk gives the same replies as a warm one", { skip: !canEvict }, as
   }
 });
 
-test("watch survives an overflow of its queue", linuxOnly, async () => {
+test("watch survives an overflow of its queue", needsLinux("inotify"), async () => {
   const cwd = tree({ "noisy/a": "", "noisy/b": "", "quiet/c.txt": "hay\n" });
   await warm({ cwd, cache: "watch" });
   const capacity = Number(fs.readFileSync("/proc/sys/fs/inotify/max_queued_events", "utf8"));
@@ -329,7 +331,7 @@ const WARM = `grep.internal.setSettleTime(15);
   for (let round = 0; round < 6; round++) await find();`;
 
 test("watch takes a quarter of the limit, and checks the other directories by stamp", {
-  skip: !canIsolate,
+  skip: !canIsolate && "needs unshare",
 }, async () => {
   const cwd = tree(Object.fromEntries(numbered(30, (n) => [`d${n}/sub/a.txt`, "hay\n"])));
   await settle(cwd);
@@ -342,7 +344,7 @@ test("watch takes a quarter of the limit, and checks the other directories by st
   );
 });
 
-test("watch sees a mount, and nothing on tmpfs is remembered", { skip: !canIsolate }, async () => {
+test("watch sees a mount, and nothing on tmpfs is remembered", { skip: !canIsolate && "needs unshare" }, async () => {
   const cwd = tree({ "sub/a.txt": "hay\n" });
   await settle(cwd);
   const body = `${WARM}
@@ -353,7 +355,9 @@ test("watch sees a mount, and nothing on tmpfs is remembered", { skip: !canIsola
   assert.deepEqual(inProcess(body, { cwd, prefix: isolated("true") }), [1, 0]);
 });
 
-test("watch sees a write to a file that is mounted from the same disk", { skip: !canIsolate }, async () => {
+test("watch sees a write to a file that is mounted from the same disk", {
+  skip: !canIsolate && "needs unshare",
+}, async () => {
   const top = tree({ "root/sub/a.txt": "", "outside.txt": "hay\n" });
   await settle(top);
   const body = `${WARM}
@@ -378,7 +382,9 @@ const mounts = {
   "overlayfs over tmpfs": [`mount -t tmpfs none upper && ${overlay("upper")}`, false],
 };
 for (const [name, [mount, remembersNewFiles]] of Object.entries(mounts)) {
-  test(`verify sees each write through an open memory map on ${name}`, { skip: !canIsolate }, async (context) => {
+  test(`verify sees each write through an open memory map on ${name}`, {
+    skip: !canIsolate && "needs unshare",
+  }, async (context) => {
     const layers = () =>
       tree({ "lower/old.txt": "hay\n", "lower/mapped.txt": "......\n", "upper/": "", "merged/": "" });
     const prefix = isolated(`${mount} && cd merged || exit`);
@@ -407,20 +413,24 @@ for (const [name, [mount, remembersNewFiles]] of Object.entries(mounts)) {
   });
 }
 
-test("watch leaves ignored directories alone, and keeps its watches when a hard link appears", linuxOnly, async () => {
-  const cwd = tree({ ".gitignore": "target", "src/a.txt": "hay\n", "target/debug/deps/b.txt": "hay\n" });
-  const options = { cwd, cache: "watch" };
-  await warm({ ...options, noIgnore: true });
-  await glob({ ...options, pattern: "*" });
-  assert.equal(stats().cache.watchedDirectories, 2);
-  for (const link of ["target/debug/link", "src/link"]) {
-    fs.linkSync(join(cwd, "target/debug/deps/b.txt"), join(cwd, link));
-    await search({ ...options, pattern: "needle", path: "src/a.txt" });
+test(
+  "watch leaves ignored directories alone, and keeps its watches when a hard link appears",
+  needsLinux("inotify"),
+  async () => {
+    const cwd = tree({ ".gitignore": "target", "src/a.txt": "hay\n", "target/debug/deps/b.txt": "hay\n" });
+    const options = { cwd, cache: "watch" };
+    await warm({ ...options, noIgnore: true });
+    await glob({ ...options, pattern: "*" });
     assert.equal(stats().cache.watchedDirectories, 2);
-  }
-  write(cwd, { "target/debug/deps/c.txt": "needle" });
-  assert.deepEqual(await paths({ ...options, pattern: "needle", noIgnore: true }), ["target/debug/deps/c.txt"]);
-});
+    for (const link of ["target/debug/link", "src/link"]) {
+      fs.linkSync(join(cwd, "target/debug/deps/b.txt"), join(cwd, link));
+      await search({ ...options, pattern: "needle", path: "src/a.txt" });
+      assert.equal(stats().cache.watchedDirectories, 2);
+    }
+    write(cwd, { "target/debug/deps/c.txt": "needle" });
+    assert.deepEqual(await paths({ ...options, pattern: "needle", noIgnore: true }), ["target/debug/deps/c.txt"]);
+  },
+);
 
 test("a file written just now is not remembered", async () => {
   const cwd = tree({ "a.txt": "hay\n" });
@@ -431,7 +441,7 @@ test("a file written just now is not remembered", async () => {
 
 test(
   "a full cache keeps under its cap, keeps what it has, and later makes room for another tree",
-  unixOnly,
+  needsCache,
   async () => {
     const big = () =>
       tree(Object.fromEntries(numbered(300, (n) => [`d${n % 10}/${n}.txt`, `needle${n}.\n${"hay ".repeat(2000)}`])));

@@ -6,8 +6,9 @@ import { dirname, join } from "node:path";
 import { beforeEach, describe, test } from "node:test";
 import { clear, glob, search } from "../../index.js";
 import { git, isolateGit, repository } from "../support/git.js";
-import { CACHE_MODES, paths, settle, unixOnly, warm } from "../support/library.js";
+import { CACHE_MODES, paths, settle, warm } from "../support/library.js";
 import { rounds, seeded } from "../support/random.js";
+import { needsUnix } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
 
 let home;
@@ -106,7 +107,7 @@ describe("tracked files", () => {
     },
   };
   for (const [name, damage] of Object.entries(damages)) {
-    test(`an index ${name} is named, and the rules apply to every file`, unixOnly, async () => {
+    test(`an index ${name} is named, and the rules apply to every file`, needsUnix("FIFOs"), async () => {
       const cwd = write(committed(), all("plain.txt"));
       damage(join(cwd, ".git/index"));
       assert.deepEqual(await found(cwd), ["plain.txt"]);
@@ -176,17 +177,24 @@ describe("configuration", () => {
     });
   }
 
-  test("a file that does not parse or includes itself is named, and a FIFO is passed over", unixOnly, async () => {
-    const cwd = repository({ ".gitignore": ".env", ...all(".env", "a.txt") });
-    execFileSync("mkfifo", [join(home, ".gitconfig")]);
-    const cases = { "[include": /does not parse/, [`[include]\n${"path = config\n".repeat(50)}`]: /too many includes/ };
-    for (const [config, cause] of Object.entries(cases)) {
-      write(cwd, { ".git/config": config });
-      const page = await search({ cwd, pattern: "needle" });
-      assert.deepEqual([page.totalFiles, page.unread, page.skipped.unreadable], [1, [".git/config"], 1]);
-      assert.match(page.text, cause);
-    }
-  });
+  test(
+    "a file that does not parse or includes itself is named, and a FIFO is passed over",
+    needsUnix("FIFOs"),
+    async () => {
+      const cwd = repository({ ".gitignore": ".env", ...all(".env", "a.txt") });
+      execFileSync("mkfifo", [join(home, ".gitconfig")]);
+      const cases = {
+        "[include": /does not parse/,
+        [`[include]\n${"path = config\n".repeat(50)}`]: /too many includes/,
+      };
+      for (const [config, cause] of Object.entries(cases)) {
+        write(cwd, { ".git/config": config });
+        const page = await search({ cwd, pattern: "needle" });
+        assert.deepEqual([page.totalFiles, page.unread, page.skipped.unreadable], [1, [".git/config"], 1]);
+        assert.match(page.text, cause);
+      }
+    },
+  );
 
   test("a .git that leads to no repository does not stop the rules, until it does", async () => {
     const strays = { "copied/.git": "gitdir: ../gone", "empty/.git/": "" };
@@ -246,7 +254,7 @@ describe("a rule that would exclude the root does not apply inside it", () => {
   });
 });
 
-describe("generated repositories", unixOnly, () => {
+describe("generated repositories", needsUnix("file names that end in a space"), () => {
   const NAMES = ["a.ts", "b.js", "C.LOG", "keep.log", ".env", "read me", "é.txt", "[id].ts", "{a,b}", "#x", "!y", "z "];
   const DIRECTORIES = ["src", "lib", "Build", ".config", "deep"];
   const RULES =

@@ -3,7 +3,8 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { glob, removeSpills } from "../../index.js";
-import { numbered, rejects, unixOnly } from "../support/library.js";
+import { numbered, rejects } from "../support/library.js";
+import { needsLinks } from "../support/system.js";
 import { tree } from "../support/tree.js";
 
 const byAge = ["src/b.ts", ".hidden/h.ts", "a.ts", "dist/old.ts", "src/deep/c.ts", "dist/new.ts"];
@@ -58,7 +59,7 @@ test("assist repairs the pattern and the path", async () => {
 const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, ""]));
 const ask = (cwd, pattern) => glob({ cwd, pattern, assist: true });
 
-test("a link to a file is listed, and one to a directory is followed if the glob names it", unixOnly, async () => {
+test("a link to a file is listed, and one to a directory is followed if the glob names it", needsLinks, async () => {
   const cwd = tree(empty("AGENTS.md", "real/a.txt"));
   fs.symlinkSync("AGENTS.md", join(cwd, "CLAUDE.md"));
   fs.symlinkSync("real", join(cwd, "link"));

@@ -4,16 +4,8 @@ import { join } from "node:path";
 import { beforeEach, describe, test } from "node:test";
 import { clear, internal, search, stats } from "../../index.js";
 import { root } from "../../scripts/paths.js";
-import {
-  AN_HOUR,
-  finishIndexing,
-  inProcess,
-  lines,
-  linuxOnly,
-  numbered,
-  settle,
-  unixOnly,
-} from "../support/library.js";
+import { AN_HOUR, finishIndexing, inProcess, lines, numbered, settle } from "../support/library.js";
+import { needsCache, needsLinux } from "../support/system.js";
 import { tree } from "../support/tree.js";
 
 const FILES = 200;
@@ -25,7 +17,7 @@ async function settledTree(files = {}) {
   return cwd;
 }
 
-describe("indexing", unixOnly, () => {
+describe("indexing", needsCache, () => {
   beforeEach(() => {
     clear();
     internal.setIndexDelay(AN_HOUR);
@@ -102,7 +94,7 @@ describe("indexing", unixOnly, () => {
     assert.equal(inProcess(body, { cwd: await settledTree() }), FILES);
   });
 
-  test("outlives the worker thread that searched, and leaves no thread of its own", linuxOnly, async () => {
+  test("outlives the worker thread that searched, and leaves no thread of its own", needsLinux("/proc"), async () => {
     const worker = `const grep = require(${JSON.stringify(join(root, "index.cjs"))});
       grep.search({ pattern: "hay" });`;
     const body = `const { Worker } = await import("node:worker_threads");

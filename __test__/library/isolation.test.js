@@ -6,14 +6,13 @@ import { test } from "node:test";
 
 import { search } from "../../index.js";
 import { root } from "../../scripts/paths.js";
-import { inProcess, linuxOnly, numbered, rows } from "../support/library.js";
-import { needsSpeed } from "../support/system.js";
+import { inProcess, numbered, rows } from "../support/library.js";
 import { tree } from "../support/tree.js";
 
 const ask = (cwd, pattern, options) => search({ cwd, pattern, assist: true, ...options });
 const longLine = `foo${"x".repeat(9000)}\n`;
 
-test("on a long line, occurrences are looked for only as far as they are shown", needsSpeed, async () => {
+test("on a long line, occurrences are looked for only as far as they are shown", async () => {
   const users = JSON.stringify(numbered(50_000, (id) => ({ id, name: `user${id}` })));
   const cwd = tree({ "users.json": users });
   for (const options of [{}, { raw: true }]) {
@@ -24,7 +23,7 @@ test("on a long line, occurrences are looked for only as far as they are shown",
   assert.equal((await ask(cwd, "id")).occurrenceRangesOmitted, 50_000 - 20);
 });
 
-test("a file that passes the backtracking engine's limits is left out and named", needsSpeed, async () => {
+test("a file that passes the backtracking engine's limits is left out and named", async () => {
   for (const [pattern, text] of [
     ["foo.*(?<!y)bar", `foo${"x".repeat(1_100_000)}ybar\nfoo bar\n`],
     ["^(a+)+\\1(?!$)(?<!a)|foo bar", `${"a".repeat(60)}\n`],
@@ -62,7 +61,9 @@ test("a comment in a pattern does not swallow the word boundary", async () => {
   assert.deepEqual(rows(page), ["a:1:foo"]);
 });
 
-test("with no thread to be had, loading throws", { skip: linuxOnly.skip || process.getuid() !== 0 }, () => {
+const needsRoot = { skip: (process.platform !== "linux" || process.getuid() !== 0) && "needs prlimit, as root" };
+
+test("with no thread to be had, loading throws", needsRoot, () => {
   // Root has no limit on threads, so the process becomes a user that has none of its own.
   const copy = tree();
   cpSync(join(root, "signal-grep.node"), join(copy, "copy.node"));

@@ -7,8 +7,9 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { clear, cursor, glob, inspect, search } from "../../index.js";
 import { root } from "../../scripts/paths.js";
-import { inProcess, lines, linuxOnly, numbered, rejects, unixOnly, warm } from "../support/library.js";
+import { AN_HOUR, CACHE_MODES, inProcess, lines, numbered, rejects, warm } from "../support/library.js";
 import { seeded } from "../support/random.js";
+import { needsLinux, needsUnix } from "../support/system.js";
 import { tree } from "../support/tree.js";
 
 const cwd = tree(
@@ -82,7 +83,7 @@ test("200 calls at once, with aborts and clears, are each right or cleanly refus
     const signal = random.chance(0.3) ? AbortSignal.timeout(random.below(100)) : undefined;
     if (random.chance(0.05)) setTimeout(clear, random.below(200));
     const page = await search(
-      { cwd, pattern: "needle", assist: true, cache: random.pick(["off", "verify", "watch"]) },
+      { cwd, pattern: "needle", assist: true, cache: random.pick(CACHE_MODES), timeoutMs: AN_HOUR },
       signal,
     );
     assert.equal(page.totalMatches, 400);
@@ -95,7 +96,7 @@ test("200 calls at once, with aborts and clears, are each right or cleanly refus
   assert.ok(outcomes.filter(({ reason }) => reason?.code !== "SEARCH_ABORTED").length > 100);
 });
 
-test("files that change in mid-call never hang a call or leak what is outside", unixOnly, async () => {
+test("files that change in mid-call never hang a call or leak what is outside", needsUnix("FIFOs"), async () => {
   const outside = tree({ "a.js": "needle SECRET\n", "sub/a.js": "needle SECRET\n" });
   const cwd = tree({ "steady.js": "needle\n", "sub/a.js": "needle\n", "a.js": "needle\n" });
   const churn = `while :; do
@@ -130,7 +131,7 @@ test("files that change in mid-call never hang a call or leak what is outside", 
   assert.ok(states.size > 1, "the files did not change");
 });
 
-test("with few descriptors, calls are whole or fail and say why", linuxOnly, () => {
+test("with few descriptors, calls are whole or fail and say why", needsLinux("prlimit"), () => {
   const body = `const fs = await import("node:fs");
     const run = () => grep.search({ pattern: "needle", cache: "off" }).then((page) => page.totalMatches, (error) => error.message);
     const crowded = new Set(await Promise.all(Array.from({ length: 100 }, run)));
@@ -168,6 +169,6 @@ test("memory is flat over 10,000 searches", async () => {
       if (round % 2000 === 0) { gc(); sizes.push(process.memoryUsage.rss()); }
     }
     console.log(JSON.stringify(sizes));`;
-  const sizes = inProcess(body, { cwd });
+  const sizes = inProcess(body, { cwd, timeout: AN_HOUR });
   assert.ok(sizes.at(-1) - sizes[1] < 8 * 2 ** 20, sizes.join());
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { inspect, locate, stats } from "../../index.js";
 import { numbered, rejects, warm } from "../support/library.js";
+import { needsCache } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
 
 const backoff = `import time
@@ -97,7 +98,7 @@ test("says what it left out, and refuses what it cannot use", async () => {
   await rejects(locate({ cwd, about: "retry" }, AbortSignal.abort()), "ABORTED");
 });
 
-test("the ranking is the same whatever the cache holds, and shows every edit", async () => {
+test("the ranking is the same whatever the cache holds, and shows every edit", async (t) => {
   const words = "parse header socket timeout buffer flush encode stream cancel worker".split(" ");
   const content = (n) => words.map((word, place) => `${word}()\n`.repeat((n >> place) & 1 && 1 + (n % 7))).join("");
   const many = tree(Object.fromEntries(numbered(700, (n) => [`d${n % 9}/f${n}.c`, content(n)])));
@@ -107,7 +108,7 @@ test("the ranking is the same whatever the cache holds, and shows every edit", a
   await warm({ cwd: many });
   const ruledOut = stats().cache.filesRuledOut;
   for (const cache of ["verify", "watch", "watch"]) assert.deepEqual(await ask(cache), expected);
-  assert.ok(stats().cache.filesRuledOut > ruledOut);
+  await t.test("the cache saved reads", needsCache, () => assert.ok(stats().cache.filesRuledOut > ruledOut));
 
   for (const cache of ["verify", "watch"]) {
     const found = async () => (await locate({ cwd: many, about: "zebra", cache })).files.map((file) => file.path);

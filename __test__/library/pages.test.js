@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { describe, test } from "node:test";
 import { clear, cursor, inspect, removeSpills, search, stats } from "../../index.js";
 import { randomFiles, randomLine, randomPattern } from "../support/generate.js";
-import { lines, numbered, rejects, rows, unixOnly } from "../support/library.js";
+import { lines, numbered, rejects, rows } from "../support/library.js";
 import { rounds, seeded } from "../support/random.js";
-import { needsSpeed } from "../support/system.js";
+import { needsUnix } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
 
 const pattern = "needle";
@@ -200,7 +201,7 @@ describe("caps", () => {
     }
   });
 
-  test("one file's millions of matches are counted exactly", needsSpeed, async () => {
+  test("one file's millions of matches are counted exactly", async () => {
     const cwd = tree({ a: "needle\nhay\n".repeat(1_000_000) });
     const page = await search({ cwd, pattern, raw: true });
     assert.deepEqual([page.totalMatches, page.matches.length, page.matches.at(-1).line], [1_000_000, 50_000, 99_999]);
@@ -244,23 +245,23 @@ test("a cursor serves kept lines of a changed file, without context", async () =
   );
 });
 
-test("a spill holds every match, privately, can be searched, and is removed", unixOnly, async () => {
+test("a spill holds every match, privately, can be searched, and is removed", async (t) => {
   const cwd = manyFiles(70);
   assert.equal((await search({ cwd, pattern, path: "f001.txt", spill: true })).spillPath, undefined);
   const { spillPath, text } = await search({ cwd, pattern, limit: 5, spill: true });
   assert.ok(text.includes(`Shown 5 of 350; all are in ${spillPath}`));
-  assert.deepEqual(
-    [spillPath, dirname(spillPath)].map((path) => fs.statSync(path).mode & 0o77),
-    [0, 0],
-  );
+  await t.test("no other user can read it", needsUnix("file modes"), () => {
+    for (const path of [spillPath, dirname(spillPath)]) assert.equal(fs.statSync(path).mode & 0o77, 0);
+  });
   assert.equal((await search({ cwd, pattern: "^f\\d+.txt:\\d: needle", path: spillPath })).totalMatches, 350);
   for (let round = 0; round < 70; round++) await search({ cwd, pattern, limit: 5, spill: true });
   assert.equal(fs.readdirSync(dirname(spillPath)).length, 64);
   removeSpills();
   assert.ok(!fs.existsSync(dirname(spillPath)));
 
-  const { TMPDIR = "/tmp" } = process.env;
-  process.env.TMPDIR = join(cwd, "absent");
+  const variable = process.platform === "win32" ? "TMP" : "TMPDIR";
+  const usual = tmpdir();
+  process.env[variable] = join(cwd, "absent");
   assert.match((await search({ cwd, pattern, limit: 5, spill: true })).text, /could not be saved/);
-  process.env.TMPDIR = TMPDIR;
+  process.env[variable] = usual;
 });

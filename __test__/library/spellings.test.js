@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { cursor, glob, inspect, search } from "../../index.js";
 import { randomFiles } from "../support/generate.js";
-import { paths, unixOnly } from "../support/library.js";
+import { paths } from "../support/library.js";
 import { rounds, seeded } from "../support/random.js";
+import { needsLinks } from "../support/system.js";
 import { tree } from "../support/tree.js";
 
 const all = (...names) => Object.fromEntries(names.map((name) => [name, "needle\n"]));
@@ -65,8 +66,8 @@ async function assertMeans(cwd, directory, shown) {
   assert.match((await inspect({ cwd, targets: [{ path: `${directory}/a.txt`, line: 1 }] })).text, /1: needle/);
 }
 
-describe("one meaning", unixOnly, () => {
-  test("through a link to the working directory, or within it", async () => {
+describe("one meaning", () => {
+  test("through a link to the working directory, or within it", needsLinks, async () => {
     const cwd = tree(all("dist/a.txt", "other.txt"));
     const alias = join(tree(), "alias");
     symlinkSync(cwd, alias);

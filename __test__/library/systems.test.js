@@ -30,7 +30,9 @@ test("a file URL is shown as its file", async () => {
 
 const ignoresCase = existsSync(join(cwd, "SRC"));
 
-test("where the file system heeds letter case, so does a path", { skip: ignoresCase }, async () => {
+test("where the file system heeds letter case, so does a path", {
+  skip: ignoresCase && "needs a file system that heeds letter case",
+}, async () => {
   await rejects(found({ path: "SRC", assist: false }), "PATH_NOT_FOUND");
 });
 

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
-import { numbered } from "../support/library.js";
+import { AN_HOUR, numbered } from "../support/library.js";
 import { tree } from "../support/tree.js";
 import { COMMAND, connect, GENERATIONS, slowSearch } from "./support.js";
 
@@ -17,8 +17,8 @@ for (const generation of GENERATIONS) {
   test(`${generation}: 200 calls at once each get their own answer`, async (t) => {
     const files = Object.fromEntries(numbered(200, (n) => [`${n}.txt`, `word${n}end\n`.repeat(n)]));
     const project = tree(files);
-    const { search, errors } = await connect(t, { generation, cwd: project, roots: () => [project] });
-    const replies = await Promise.all(numbered(200, (n) => search({ pattern: `word${n}end` })));
+    const { search, errors } = await connect(t, { generation, cwd: project, env: { HOME }, roots: () => [project] });
+    const replies = await Promise.all(numbered(200, (n) => search({ pattern: `word${n}end` }, { timeout: AN_HOUR })));
     assert.deepEqual(
       replies.map(({ text }) => Number.parseInt(text, 10)),
       numbered(200, (n) => n),

@@ -108,7 +108,8 @@ test("--settings names another file, whose faults go to stderr", async (t) => {
 test("spill files go when the server does", async (t) => {
   const temporary = tree();
   const file = join(tree({ "own.json": '{"diet": true}' }), "own.json");
-  const { use, client } = await connect(t, { cwd, args: ["--settings", file], env: { TMPDIR: temporary } });
+  const env = { TMPDIR: temporary, TMP: temporary };
+  const { use, client } = await connect(t, { cwd, args: ["--settings", file], env });
   const { text } = await use("rg", { query: "common" });
   const spill = text.slice(text.indexOf(temporary)).match(/^\S+\w/)[0];
   assert.ok(existsSync(spill), text);

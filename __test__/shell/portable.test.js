@@ -4,7 +4,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { jobs } from "../../index.js";
-import { inProcess, unixOnly } from "../support/library.js";
+import { inProcess } from "../support/library.js";
+import { needsUnix } from "../support/system.js";
 import { tree } from "../support/tree.js";
 import { isAlive, recordedPids, until } from "./support.js";
 
@@ -51,7 +52,7 @@ test("a missing program or directory, or a NUL, is an error", async () => {
   await assert.rejects(supervisor.start(launch("\0")));
 });
 
-test("a program is found on the job's PATH, and needs no #! line", unixOnly, async () => {
+test("a program is found on the job's PATH, and needs no #! line", needsUnix("a Unix shell"), async () => {
   const bin = tree();
   writeFileSync(join(bin, "greet"), "echo hello", { mode: 0o755 });
   for (const program of ["greet", join(bin, "greet")]) {
@@ -59,7 +60,7 @@ test("a program is found on the job's PATH, and needs no #! line", unixOnly, asy
   }
 });
 
-test("a job that is stopped has not ended", unixOnly, async () => {
+test("a job that is stopped has not ended", needsUnix("SIGSTOP"), async () => {
   const options = launch(`fs.writeFileSync("pids", process.pid + "\\n"); setTimeout(() => {}, 120000);`);
   const job = await supervisor.start(options);
   const [pid] = await recordedPids(options.cwd, 1);

@@ -69,6 +69,3 @@ export function inProcess(body, { prefix = [], ...options } = {}) {
   const [command, ...args] = [...prefix, process.execPath, "--expose-gc", "--input-type=module", "-e", script];
   return JSON.parse(execFileSync(command, args, { encoding: "utf8", timeout: 150_000, ...options }));
 }
-
-export const linuxOnly = { skip: process.platform !== "linux" };
-export const unixOnly = { skip: process.platform === "win32" };
