@@ -1,10 +1,11 @@
-// Checks every platform as far as a Debian or Ubuntu x64 machine can. Name platforms to check only those.
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+// Checks every platform as far as a Debian or Ubuntu x64 machine can. Name platforms, or `lint`, to check
+// only those.
+import { existsSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { targetDir, toolsDir } from "../paths.js";
 import { fail, probe, run } from "../run.js";
 import { fromConda, fromNpm } from "../tools.js";
+import { lintForOtherSystems } from "./lint.js";
 import { platformNamed, platforms } from "./platforms.js";
 import { cargoForWindows, testUnderWine } from "./wine.js";
 
@@ -53,9 +54,7 @@ function buildWithOwnStd({ id }) {
 
 async function buildAndTestWindows() {
   cargoForWindows("build");
-  const scratch = mkdtempSync(join(tmpdir(), "signal-grep-wine-"));
-  process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
-  await testUnderWine(scratch);
+  await testUnderWine();
 }
 
 /** @type {Record<string, [outcome: string, check: (platform: Platform) => void | Promise<void>]>} */
@@ -70,7 +69,7 @@ const checks = {
 };
 
 const named = process.argv.slice(2);
-const chosen = named.length > 0 ? named.map(platformNamed) : platforms;
+const chosen = named.length > 0 ? named.filter((name) => name !== "lint").map(platformNamed) : platforms;
 
 const targets = platforms.map(({ target }) => target).filter((target) => !target.endsWith("-musl"));
 const toolchain = ["rust", "rust-src", ...targets.map((target) => `rust-std-${target}`)];
@@ -82,6 +81,10 @@ process.env.PATH = rust + delimiter + process.env.PATH;
 process.env.CARGO_TARGET_DIR = join(targetDir, "cross");
 
 const outcomes = [];
+if (named.length === 0 || named.includes("lint")) {
+  lintForOtherSystems();
+  outcomes.push("macOS, FreeBSD and Android: passed clippy");
+}
 for (const platform of chosen) {
   const [outcome, check] = checks[platform.id] ?? fail(`${platform.id} has no check.`);
   await check(platform);
