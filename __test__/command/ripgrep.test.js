@@ -38,7 +38,7 @@ test("-l, -c, --all and the exit status are ripgrep's on generated trees", () =>
       compared += agree(cwd, args, { ours: [format], theirs: [format === "--all" ? "-n" : format] }).length;
     }
   }
-  assert.ok(compared > 100, `only ${compared} lines were compared`);
+  assert.ok(compared > rounds(100), `only ${compared} lines were compared`);
 });
 
 const cwd = tree({

@@ -44,7 +44,7 @@ test("generated trees give the files and counts of a ripgrep pipeline, cold and 
       dropped += alone.size - expected.size;
     }
   }
-  assert.ok(kept > 50 && dropped > 50, `only ${kept} files were kept and ${dropped} dropped`);
+  assert.ok(kept > rounds(50) && dropped > rounds(50), `only ${kept} files were kept and ${dropped} dropped`);
 });
 
 test("the patterns may lie in different blocks and spans of a large file", async () => {

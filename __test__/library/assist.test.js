@@ -196,7 +196,7 @@ test("hits as written are untouched, a reinterpretation is stated and true, and 
     }
   }
   assert.ok(
-    Object.values(counts).every((count) => count > 30),
+    Object.values(counts).every((count) => count > rounds(30)),
     JSON.stringify(counts),
   );
 });

@@ -79,6 +79,7 @@ test("a long-lived signal collects no listeners", async () => {
 test("200 calls at once, with aborts and clears, are each right or cleanly refused", async () => {
   const random = seeded(1);
   await warm({ cwd });
+  let searched = 0;
   const call = async () => {
     const signal = random.chance(0.3) ? AbortSignal.timeout(random.below(100)) : undefined;
     if (random.chance(0.05)) setTimeout(clear, random.below(200));
@@ -87,13 +88,14 @@ test("200 calls at once, with aborts and clears, are each right or cleanly refus
       signal,
     );
     assert.equal(page.totalMatches, 400);
+    searched++;
     assert.equal((await cursor({ cursor: page.cursor, context: 1, limit: 9 }, signal)).matches.length, 9);
     assert.ok((await inspect({ cursor: page.cursor, matchIndex: 7 }, signal)).complete);
   };
   const outcomes = await Promise.allSettled(numbered(200, call));
   for (const { reason } of outcomes)
     if (reason) assert.match(reason.code, /^SEARCH_(ABORTED|CURSOR_INVALID)$/, reason.stack);
-  assert.ok(outcomes.filter(({ reason }) => reason?.code !== "SEARCH_ABORTED").length > 100);
+  assert.ok(searched > 100, `only ${searched} searches ended`);
 });
 
 test("files that change in mid-call never hang a call or leak what is outside", needsUnix("FIFOs"), async () => {

@@ -59,7 +59,7 @@ test("following cursors yields each match exactly once, in order", async () => {
     }
     assert.deepEqual(seen, expected, `seed ${seed}`);
   }
-  assert.ok(pages > 200);
+  assert.ok(pages > rounds(200));
 });
 
 test("an excerpt holds its first occurrence, at the offset given, and splits no character", async () => {
@@ -82,7 +82,7 @@ test("an excerpt holds its first occurrence, at the offset given, and splits no 
       excerpts += text !== whole;
     }
   }
-  assert.ok(excerpts > 50);
+  assert.ok(excerpts > rounds(50));
 });
 
 test("a page groups lines under their file and merges context", async () => {

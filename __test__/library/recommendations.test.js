@@ -56,5 +56,5 @@ test("every call that a reply recommends succeeds", async () => {
       followed++;
     }
   }
-  assert.ok(followed > 50);
+  assert.ok(followed > rounds(50));
 });

@@ -60,7 +60,7 @@ test("generated trees and patterns give ripgrep's files and lines, cold and warm
       compared += expected.length;
     }
   }
-  assert.ok(compared > 3000, `only ${compared} lines were compared`);
+  assert.ok(compared > rounds(3000), `only ${compared} lines were compared`);
 });
 
 test("files of many blocks and spans give ripgrep's lines at every stage of signing", async () => {

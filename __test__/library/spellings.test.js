@@ -108,5 +108,5 @@ test("assist never fails a glob that works, nor changes one that selects files",
       }
     }
   }
-  assert.ok(selecting > 100, `${selecting}`);
+  assert.ok(selecting > rounds(100), `${selecting}`);
 });

@@ -32,6 +32,8 @@ const NO_GIT = "there is no Git for Windows to run under Wine";
 const NEED_GIT = /^(library\/(changed|git)|extension\/narrowing)/;
 /** A test under Wine spends most of its time waiting for Wine's server. */
 const FILES_AT_ONCE = 4;
+/** The share of their usual rounds that property tests run, since opening a file takes Wine about a millisecond. */
+const ROUNDS = "0.25";
 const stubs = join(toolsDir, "wine-stubs");
 const logDir = join(targetDir, "wine-logs");
 
@@ -113,7 +115,7 @@ export async function testUnderWine(suites = SUITES) {
   const node = join(fromConda("node-windows", ["nodejs=22"], "win-64"), "node.exe");
   // Outside the repository, since Wine puts a link to `/` in it, which other tools would follow.
   const workDir = mkdtempSync(join(tmpdir(), "signal-grep-wine-"));
-  const env = { ...process.env, ...prepareWine(workDir), UNDER_WINE: "1" };
+  const env = { ROUNDS, ...process.env, ...prepareWine(workDir), UNDER_WINE: "1" };
   let server = new WineServer(env);
   process.on("SIGINT", () => fail("Interrupted."));
   process.on("exit", () => {
