@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../scripts/paths.js";
-import { unixOnly } from "../support/library.js";
 import { runPi } from "../support/pi.js";
+import { needsBash, needsCache } from "../support/system.js";
 import { tree } from "../support/tree.js";
 
 const lateWriter = `
@@ -36,7 +36,7 @@ async function run(turns, options) {
 
 const search = (pattern) => ({ tool: "signal_grep", args: { pattern } });
 
-test("a call begins when the model starts to write it, and the next turn's call begins anew", unixOnly, async () => {
+test("a call begins when the model starts to write it, and the next turn's call begins anew", needsCache, async () => {
   assert.deepEqual(await run([search("late"), search("lat[e]")]), [0, 1]);
 });
 
@@ -46,7 +46,7 @@ test("another tool in the same turn voids the early work, whichever comes first"
   assert.deepEqual(await run([[read, search("late")]]), [1]);
 });
 
-test("nothing begins early while a background job runs", unixOnly, async () => {
+test("nothing begins early while a background job runs", needsBash, async () => {
   const job = { tool: "bash", args: { command: "sleep 60", background: true } };
   const turns = [job, search("late"), { tool: "shell_kill", args: { id: "bg-1" } }];
   assert.deepEqual(await run(turns, { settings: { shellBg: { enabled: true } } }), [1]);

@@ -471,7 +471,7 @@ test(
   },
 );
 
-test("a tree that is over the cap gets shorter signatures for all its files", unixOnly, async () => {
+test("a tree that is over the cap gets shorter signatures for all its files", needsCache, async () => {
   const cwd = tree(
     Object.fromEntries(numbered(300, (n) => [`d${n % 10}/${n}.txt`, `needle${n}.\n${"hay ".repeat(2000)}`])),
   );

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { inspect, search } from "../../index.js";
 import { commit, isolateGit, repository } from "../support/git.js";
 import { CACHE_MODES, lines, linesInEveryMode, warm } from "../support/library.js";
+import { needsGit } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
 
 const code = (source, outputs = []) => ({ cell_type: "code", metadata: {}, outputs, source });
@@ -83,7 +84,7 @@ test("the outline has cells, headings and definitions", async () => {
   );
 });
 
-test("`also` and `changed` see the source as typed too", async () => {
+test("`also` and `changed` see the source as typed too", needsGit, async () => {
   const total = async (request) => (await search({ cwd, pattern: "import pandas", ...request })).totalMatches;
   assert.deepEqual([await total({ also: 'read\\("data' }), await total({ also: "KeyError" })], [1, 0]);
 

@@ -3,7 +3,8 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, test } from "node:test";
 import { clear, internal, prepare, stats } from "../../index.js";
-import { AN_HOUR, paths, settle, unixOnly } from "../support/library.js";
+import { AN_HOUR, paths, settle } from "../support/library.js";
+import { needsCache } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
 
 beforeEach(() => {
@@ -18,13 +19,13 @@ async function prepared(name, files = { "sub/a.txt": "hay\n", "sub/b.txt": "need
   return cwd;
 }
 
-test("the first search after it is warm", unixOnly, async () => {
+test("the first search after it is warm", needsCache, async () => {
   const cwd = await prepared("first");
   assert.deepEqual(await paths({ cwd, pattern: "needle", prepared: "first" }), ["sub/b.txt"]);
   assert.equal(stats().cache.filesRuledOut, 1);
 });
 
-test("only a call that names the latest one relies on it, and it still reads what it reports", unixOnly, async () => {
+test("only a call that names the latest one relies on it, and it still reads what it reports", needsCache, async () => {
   const cwd = await prepared("latest");
   const find = (prepared) => paths({ cwd, pattern: "needle", prepared });
   write(cwd, { "sub/a.txt": "needle\n", "sub/b.txt": "gone\n" });
@@ -34,7 +35,7 @@ test("only a call that names the latest one relies on it, and it still reads wha
   assert.deepEqual(await find("latest"), ["sub/a.txt"]);
 });
 
-test("it answers for no other directory than its own", unixOnly, async () => {
+test("it answers for no other directory than its own", needsCache, async () => {
   const cwd = await prepared("own", { "a.txt": "needle\n", "one/b.txt": "needle\n", "two/c.txt": "needle\n" });
   const find = (directory) => paths({ cwd: join(cwd, directory), pattern: "needle", prepared: "own" });
   assert.deepEqual([await find("one"), await find("two")], [["b.txt"], ["c.txt"]]);
