@@ -32,11 +32,6 @@ pub async fn run<T: Send + 'static>(
     outcome.map_err(internal_error)?
 }
 
-/// Starts the first pool ahead of the first call, which on a small tree takes less time than that.
-pub fn prepare() {
-    IDLE.lock().extend(start());
-}
-
 /// Runs `work`, whose parallel parts mostly wait for the disk, on a pool with many threads. The pool ends
 /// with it. If another call has one, or threads cannot be had, it runs on the current pool.
 pub fn on_wide_pool(work: impl FnOnce() + Send) {

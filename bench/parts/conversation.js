@@ -1,17 +1,20 @@
 // A whole conversation: ten different searches from a new process, with pauses and edits between them.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { appendFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { connect } from "../../__test__/mcp/support.js";
+import { runPi } from "../../__test__/support/pi.js";
 import { tree } from "../../__test__/support/tree.js";
+import { root } from "../../scripts/paths.js";
 import { contenders } from "../contenders.js";
 import { table, times } from "../format.js";
 import { isolated, timed } from "../measure.js";
+import { beforeTurn } from "../pi-timer.js";
 import { settle } from "./extremes.js";
 
-const PAUSE_MS = 2000;
-const EDIT_EVERY = 3;
+const TOKENS_PER_SECOND = 50;
 /** Each search, as a class of query and a place in it. */
 const TURNS = [
   ["Rare name", 0],
@@ -28,23 +31,47 @@ const TURNS = [
 
 export const requestsOf = (classes) => TURNS.map(([label, place]) => classes[label][place]);
 
-/** Gives a function from a request to its number of matching lines. */
-async function counter(name, cwd) {
+/** Gives a function from a request to its number of matching lines. `after` takes what ends it. */
+async function counter(name, cwd, after) {
   if (name === "ripgrep") return async (request) => (await contenders.ripgrep(cwd).run(request)).length;
+  if (name === "MCP") {
+    const { search } = await connect({ after }, { cwd });
+    return async (request) => {
+      return Number(/^(\d+) match/m.exec((await search(request)).text)?.[1] ?? 0);
+    };
+  }
   const { search } = await import("../../index.js");
   return async (request) => (await search({ cwd, cache: name, assist: true, ...request })).totalMatches;
 }
 
 export async function converse(name, cwd, requests, editedFile) {
-  const count = await counter(name, cwd);
+  if (name === "Pi") return converseInPi(cwd, requests, editedFile);
+  const endings = [];
+  const count = await counter(name, cwd, (ending) => endings.push(ending));
   const turns = [];
   for (const request of requests) {
-    if (turns.length > 0) await sleep(PAUSE_MS);
-    if ((turns.length + 1) % EDIT_EVERY === 0) appendFileSync(join(cwd, editedFile), "\n");
+    await beforeTurn(turns.length, editedFile);
     turns.push(await timed(() => count(request)));
   }
+  for (const ending of endings) await ending();
   return turns;
 }
+
+async function converseInPi(cwd, requests, editedFile) {
+  const log = join(tree(), "times.json");
+  const { results } = await runPi({
+    cwd,
+    turns: requests.map((args) => ({ tool: "signal_grep", args })),
+    tokensPerSecond: TOKENS_PER_SECOND,
+    contextWindow: 10_000_000,
+    extensions: [root, fileURLToPath(new URL("../pi-timer.js", import.meta.url))],
+    env: { EDITED_FILE: editedFile, TIMES_FILE: log },
+  });
+  const ms = JSON.parse(readFileSync(log, "utf8"));
+  return results.map((result, turn) => ({ ms: ms[turn], result: result.structuredContent.totalMatches }));
+}
+
+const total = (turns) => turns.reduce((sum, { ms }) => sum + ms, 0);
 
 export async function conversation({ cwd, classes, longFile }) {
   const copy = join(tree(), "copy");
@@ -53,8 +80,7 @@ export async function conversation({ cwd, classes, longFile }) {
   const requests = requestsOf(classes);
   // Copying leaves little of the tree in the page cache.
   await contenders.ripgrep(copy).run(requests[0]);
-  const run = (name) => isolated(import.meta.url, "converse", name, copy, requests, longFile.path);
-  const total = (turns) => turns.reduce((sum, { ms }) => sum + ms, 0);
+  const run = (name) => isolated(import.meta.url, "converse", name, copy, requests, join(copy, longFile.path));
   const peer = run("ripgrep");
   const row = (name, turns) => {
     // Where ripgrep finds nothing, assist may answer for a repaired pattern.
@@ -63,7 +89,7 @@ export async function conversation({ cwd, classes, longFile }) {
   };
   table(
     ["Conversation, ms", ...requests.map((_, turn) => `${turn + 1}`), "All", "ripgrep ÷ this"],
-    [row("ripgrep", peer), ...["verify", "watch"].map((name) => row(name, run(name)))],
+    [row("ripgrep", peer), ...["verify", "watch", "MCP", "Pi"].map((name) => row(name, run(name)))],
   );
   rmSync(copy, { recursive: true });
 }

@@ -8,7 +8,6 @@ use tokio::runtime::Builder;
 
 use super::js;
 use crate::error::Code;
-use crate::workers;
 
 static LACKS_THREADS: AtomicBool = AtomicBool::new(false);
 
@@ -26,7 +25,6 @@ fn initialize() {
     });
     if let Ok(Ok(runtime)) = threaded {
         create_custom_tokio_runtime(runtime);
-        workers::prepare();
     } else if let Ok(idle) = Builder::new_current_thread().build() {
         // Left without a runtime, napi would start its own, and abort the host when that failed too.
         create_custom_tokio_runtime(idle);

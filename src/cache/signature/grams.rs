@@ -23,9 +23,14 @@ impl Gram {
     pub const NOT_UTF8: Self = Self(1);
     const RESERVED_BITS: u32 = 2;
 
+    /// Three bytes get two bits, since a pattern of three letters has no other gram to go by.
     #[inline(always)]
-    pub fn three(bytes: u32) -> Self {
-        Self(((bytes | u32::from_ne_bytes([FOLD; 4])) & 0x00FF_FFFF).wrapping_mul(0x85EB_CA6B))
+    pub fn three(bytes: u32) -> [Self; 2] {
+        let folded = (bytes | u32::from_ne_bytes([FOLD; 4])) & 0x00FF_FFFF;
+        [
+            Self(folded.wrapping_mul(0x85EB_CA6B)),
+            Self(folded.wrapping_mul(0xC2B2_AE35)),
+        ]
     }
 
     #[inline(always)]
@@ -74,17 +79,20 @@ pub fn signature(text: &[u8], units: u32) -> Box<[u64]> {
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 fn mark_grams(text: &[u8], units: u32, marks: &mut [u8; MAX_BITS]) {
-    let mut bits = [[0u32; BATCH]; 2];
+    let mut bits = [[0u32; BATCH]; 3];
     // Each phase reads the text as whole words, which the compiler turns into vector code.
     for phase in 0..text.len().min(4) {
         for words in text[phase..].as_chunks::<4>().0.chunks(BATCH) {
-            let [threes, fours] = &mut bits;
-            for ((word, three), four) in words.iter().zip(&mut *threes).zip(&mut *fours) {
+            let [firsts, seconds, fours] = &mut bits;
+            let places = firsts.iter_mut().zip(seconds).zip(fours);
+            for (word, ((first, second), four)) in words.iter().zip(places) {
                 let word = u32::from_le_bytes(*word);
-                *three = Gram::three(word).hashed_bit(units);
+                let threes = Gram::three(word);
+                *first = threes[0].hashed_bit(units);
+                *second = threes[1].hashed_bit(units);
                 *four = Gram::four(word).hashed_bit(units);
             }
-            for bits in [threes, fours] {
+            for bits in &bits {
                 // Loading four places before any store is a tenth faster.
                 let (groups, rest) = bits[..words.len()].as_chunks::<4>();
                 let mut mark = |bit: u32| marks[bit as usize % MAX_BITS] = 1;
@@ -96,7 +104,9 @@ fn mark_grams(text: &[u8], units: u32, marks: &mut [u8; MAX_BITS]) {
         }
     }
     if let Some(&[a, b, c]) = text.last_chunk() {
-        marks[Gram::three(u32::from_le_bytes([a, b, c, 0])).bit(units) as usize] = 1;
+        for gram in Gram::three(u32::from_le_bytes([a, b, c, 0])) {
+            marks[gram.bit(units) as usize] = 1;
+        }
     }
 }
 

@@ -244,7 +244,7 @@ fn grams_ending(text: &[u8]) -> impl Iterator<Item = Plan> {
     let four = text
         .last_chunk()
         .map(|bytes| Gram::four(u32::from_le_bytes(*bytes)));
-    three.into_iter().chain(four).map(Plan::Has)
+    three.into_iter().flatten().chain(four).map(Plan::Has)
 }
 
 fn deduplicate(strings: &mut Vec<Vec<u8>>) {

@@ -15,10 +15,10 @@ use crate::cache::memory::MemoryBudget;
 use crate::text;
 
 const BLOCK_BYTES: usize = 32 << 10;
-/// A signature takes at most this share of its block, in thousandths.
-const SHARE: usize = 112;
-/// Short texts have more distinct grams for their size, so a file's first block gets this on top.
-const FIRST_BLOCK_BONUS: usize = 40;
+/// That of a block of [`BLOCK_BYTES`].
+const SIGNATURE_BYTES: f32 = 3000.0;
+/// A shorter text's distinct grams go by about this power of its length.
+const GRAM_GROWTH: f32 = 0.6;
 /// Each shortening keeps this much of a signature. After the last, a sixteenth is left.
 const KEPT_BY_SHORTENING: f32 = 0.8;
 const MAX_SHORTENINGS: usize = 12;
@@ -52,7 +52,7 @@ impl SignatureStore {
         self.shortenings.load(Relaxed) < MAX_SHORTENINGS
             || self
                 .budget
-                .has_room(self.cost(units_for(BLOCK_BYTES, true), false))
+                .has_room(self.cost(units_for(BLOCK_BYTES), false))
     }
 
     /// Cuts whole lines into blocks and adds their signatures. Returns false if the cache filled up first.
@@ -60,7 +60,7 @@ impl SignatureStore {
         while !lines.is_empty() {
             let even_share = lines.len() / lines.len().div_ceil(BLOCK_BYTES);
             let (block, rest) = lines.split_at(text::line_around(lines, even_share - 1).end);
-            let units = units_for(block.len(), starts_file);
+            let units = units_for(block.len());
             let Some(signature) = self.insert(&grams::signature(block, units), units, starts_file)
             else {
                 return false;
@@ -139,8 +139,9 @@ impl SignatureStore {
 }
 
 /// Sizes come in steps of a quarter octave, so that few slabs are open at once.
-fn units_for(block_bytes: usize, starts_file: bool) -> u32 {
-    let bytes = block_bytes * SHARE / 1000 + if starts_file { FIRST_BLOCK_BONUS } else { 0 };
+fn units_for(block_bytes: usize) -> u32 {
+    let size = block_bytes as f32 / BLOCK_BYTES as f32;
+    let bytes = (SIGNATURE_BYTES * size.powf(GRAM_GROWTH).max(size)) as usize;
     let units = (bytes * 8 / UNIT_BITS).clamp(1, MAX_UNITS as usize) as u32;
     let coarseness = units.ilog2().saturating_sub(2);
     units >> coarseness << coarseness
