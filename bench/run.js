@@ -16,6 +16,7 @@ import { conversation } from "./parts/conversation.js";
 import { extremes, settle } from "./parts/extremes.js";
 import { filling } from "./parts/filling.js";
 import { options } from "./parts/options.js";
+import { pipelines } from "./parts/pipelines.js";
 import { scale } from "./parts/scale.js";
 import { surveyTree } from "./queries.js";
 import { fetchTree, TREE_NAMES } from "./trees.js";
@@ -23,7 +24,7 @@ import { fetchTree, TREE_NAMES } from "./trees.js";
 const script = (name, ...args) =>
   execFileSync(process.execPath, [fileURLToPath(new URL(name, import.meta.url)), ...args], { stdio: "inherit" });
 
-const FOR_EACH_TREE = { conversation, classes, filling, options, calls, cold, scale };
+const FOR_EACH_TREE = { conversation, classes, filling, options, calls, pipelines, cold, scale };
 const FOR_ALL = {
   tools: (trees) => script("tools.js", ...trees.map((tree) => tree.cwd)),
   extremes: ([tree]) => extremes(tree),

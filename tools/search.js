@@ -40,7 +40,7 @@ const describe = (casing) =>
   "Broad results give exact totals and a cursor: send it alone for more, with path or glob for those files, " +
   "or with matchIndices (the {#N}) for their functions. " +
   'mode inspect reads without a search: pattern "Class.method" gives its definition, ' +
-  "path:line or targets the enclosing function, a file its outline, a directory its tree.";
+  'path "a.ts:12" or targets the enclosing function, a file its outline, a directory its tree.';
 
 /**
  * The full tool. Under the name `grep` it has the defaults that models expect of that name.

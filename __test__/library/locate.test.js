@@ -37,6 +37,7 @@ test("gives the best place in each file, says that it is a ranking, and leads to
         { line: 3, text: "def wait_before_retry(attempt):" },
         { line: 4, text: '"""Sleeps longer after each failed request."""' },
       ],
+      others: [],
     },
   ]);
   assert.match(text, /^Best 1 of 7 files, ranked .*not exact matches.*\nsrc\/backoff\.py .*wait_before_retry 3-5/);
@@ -133,4 +134,14 @@ def resolve_redirects(response):
   const { text, files } = await locate({ cwd: tree({ "sessions.py": source }), about: "how are redirects followed" });
   assert.equal(files[0].symbol.name, "resolve_redirects");
   assert.match(text, /^28- +return response$/m);
+});
+
+test("a Rust file's own tests give way to its code, and a close rival is named", async () => {
+  const source =
+    "fn read_header() {}\n\nfn write_header() {}\n\nmod tests {\n    fn header() {\n        header();\n    }\n}\n";
+  const [{ symbol, others }] = (await locate({ cwd: tree({ "a.rs": source }), about: "the header" })).files;
+  assert.deepEqual(
+    [symbol, ...others].map(({ name }) => name),
+    ["read_header", "write_header"],
+  );
 });

@@ -161,3 +161,10 @@ describe("directories", () => {
     assert.match(text, /^90 files: pkg\/many\/ \(60\), pkg\/few\/ \(30\)/);
   });
 });
+
+test("a place that is sent as a symbol is inspected as a place", async () => {
+  const cwd = tree({ "src/a.py": "def first():\n    pass\n\ndef second():\n    pass\n" });
+  for (const symbol of ["a.py:5", 'File "/srv/src/a.py", line 5, in second']) {
+    assert.equal((await inspect({ cwd, symbol, assist: true })).inspections[0].symbol.name, "second");
+  }
+});

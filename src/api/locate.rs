@@ -62,6 +62,8 @@ pub struct RankedPlace {
     pub symbol: Option<SymbolRange>,
     /// One or two that have the words, or none if only the path has them.
     pub lines: Vec<PlaceLine>,
+    /// In the best two files, up to two other functions that are nearly as likely.
+    pub others: Vec<SymbolRange>,
 }
 
 #[napi(object, object_from_js = false, object_to_js = false)]

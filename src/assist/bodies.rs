@@ -74,6 +74,7 @@ pub fn likely_bodies(
         TURN_CHARACTERS * candidate.chance(is_named(candidate), characters, &field)
             / characters as f32
     };
+    let lone_part = lone_part(&candidates, matches, ranking);
     // The beginnings of several long functions would bury the matches.
     let heads = candidates
         .iter()
@@ -90,11 +91,33 @@ pub fn likely_bodies(
         })
         .collect();
     worthwhile.sort_by(|left, right| right.0.total_cmp(&left.0));
-    worthwhile
+    let bodies: Vec<_> = worthwhile
         .into_iter()
         .take(MAX_BODIES)
         .map(|(_, candidate)| candidate.body)
-        .collect()
+        .collect();
+    if bodies.is_empty() {
+        Vec::from_iter(lone_part)
+    } else {
+        bodies
+    }
+}
+
+/// The lines around the only match in the better files, for when its symbol is too long to show.
+fn lone_part(
+    candidates: &[Candidate],
+    matches: &Matches,
+    ranking: &[RankedFile],
+) -> Option<FileSymbol> {
+    let file = &matches.files[ranking.first()?.file];
+    let is_alone = file.count == 1 && ranking.get(1).is_none_or(|next| next.is_lesser);
+    let candidate = candidates
+        .first()
+        .filter(|first| is_alone && first.is_code_matched && first.body.path == file.path)?;
+    Some(FileSymbol {
+        part_around: Some(file.lines.first()?.number),
+        ..candidate.body.clone()
+    })
 }
 
 struct Candidate {

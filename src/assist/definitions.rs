@@ -79,12 +79,6 @@ pub fn confirm<'f>(
     definitions
 }
 
-/// Rust keeps a file's tests inside it.
 fn is_in_test_module(defined: &FileSymbol) -> bool {
-    ["test", "tests"].iter().any(|module| {
-        defined
-            .file
-            .parsed()
-            .has_qualifier(&defined.symbol, module, false)
-    })
+    defined.file.parsed().is_in_test_module(&defined.symbol)
 }

@@ -30,4 +30,5 @@ pub use interpretations::{Interpretation, Interpretations};
 pub use names::NameFinder;
 pub use nearest::with_nearest_paths;
 pub use paths::find_path;
+pub use places::is_place;
 pub use symbol_name::SymbolName;

@@ -46,6 +46,12 @@ pub struct Place {
     pub function: Option<String>,
 }
 
+/// Whether the text gives a file and a line, as no symbol's name does.
+pub fn is_place(text: &str) -> bool {
+    text.lines()
+        .any(|line| Place::readings(line).any(|place| place.path.contains(['.', '/'])))
+}
+
 impl Place {
     /// Each reading of one line of text, the likeliest first.
     pub fn readings(text: &str) -> impl Iterator<Item = Self> {

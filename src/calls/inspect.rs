@@ -30,6 +30,15 @@ pub fn inspect(options: InspectOptions, control: &Control) -> Result<InspectResu
             places,
             is_batch,
         } => (inspector.places(places, *is_batch, allowed)?, None),
+        Targets::Names { allowed, names, .. }
+            if request.assist && names.iter().all(|name| assist::is_place(name)) =>
+        {
+            let places: Vec<_> = names
+                .iter()
+                .map(|name| (name.clone(), Focus::Outline))
+                .collect();
+            (inspector.places(&places, places.len() > 1, allowed)?, None)
+        }
         Targets::Names {
             allowed,
             scope,

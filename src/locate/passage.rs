@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 
 use super::hit_lines::HitLine;
 use super::question::Question;
+use super::shortlist::Rater;
 use super::terms::TermSet;
 use crate::api::PlaceLine;
-use crate::rank::words;
+use crate::rank::{FileKind, words};
 use crate::source::symbols::{Parsed, Symbol};
 use crate::text;
 
@@ -14,17 +15,22 @@ use crate::text;
 const LINES_BEFORE: usize = 4;
 const LINES_AFTER: usize = 12;
 /// Only so many of the best lines have their symbols weighed.
-const WEIGHED_LINES: usize = 20;
+const WEIGHED_LINES: usize = 30;
 // What a symbol adds to the value of a line in it, at most. A line's own value is up to 4.
 const FOR_COUNTS: f32 = 3.0;
 const FOR_NAME: f32 = 2.0;
-const SHOWN_LINE_BYTES: usize = 100;
+/// Another function is named too if it has this share of the best one's value.
+const RIVAL_SHARE: f32 = 0.7;
+const MAX_RIVALS: usize = 2;
+const SHOWN_LINE_BYTES: usize = 88;
 
 pub struct Passage<'a> {
     pub best: &'a HitLine,
     /// A line close by that has terms which the best one lacks.
     pub second: Option<&'a HitLine>,
     pub symbol: Option<&'a Symbol>,
+    /// Other symbols that are nearly as likely, the best first.
+    pub rivals: Vec<&'a Symbol>,
 }
 
 /// The lines that stand a chance, each with its own value, the best first.
@@ -34,8 +40,20 @@ pub fn likely_lines<'a>(question: &Question, lines: &'a [HitLine]) -> Vec<(f32, 
         .map(|line| (line_value(question, line, lines), line))
         .collect();
     valued.sort_by(|left, right| right.0.total_cmp(&left.0));
-    valued.truncate(WEIGHED_LINES);
-    valued
+    let mut likely: Vec<(f32, &HitLine)> = Vec::new();
+    for (value, line) in valued {
+        // Otherwise one passage could take all the places.
+        if likely
+            .iter()
+            .all(|(_, better)| better.number.abs_diff(line.number) > LINES_BEFORE)
+        {
+            likely.push((value, line));
+        }
+        if likely.len() == WEIGHED_LINES {
+            break;
+        }
+    }
+    likely
 }
 
 pub fn best_passage<'a>(
@@ -47,19 +65,45 @@ pub fn best_passage<'a>(
     let with_symbol = |(value, line): (f32, &'a HitLine)| {
         let symbol = parsed.enclosing(line.number);
         let for_symbol = symbol.map_or(0.0, |symbol| symbol_value(question, symbol, lines));
-        (value + for_symbol, (line, symbol))
+        let is_test = symbol.is_some_and(|symbol| parsed.is_in_test_module(symbol));
+        let share = if is_test {
+            question.share_for(FileKind::Test)
+        } else {
+            1.0
+        };
+        (share * (value + for_symbol), line, symbol)
     };
-    let (best, symbol) = first_best(likely.into_iter().map(with_symbol))?;
+    let mut weighed: Vec<_> = likely.into_iter().map(with_symbol).collect();
+    weighed.sort_by(|left, right| right.0.total_cmp(&left.0));
+    let &(best_value, best, symbol) = weighed.first()?;
+
+    let mut rivals: Vec<&Symbol> = Vec::new();
+    let close = weighed
+        .iter()
+        .take_while(|(value, ..)| *value >= RIVAL_SHARE * best_value);
+    for rival in close.filter_map(|&(.., symbol)| symbol) {
+        let is_new = !rivals
+            .iter()
+            .chain(&symbol)
+            .any(|&known| std::ptr::eq(known, rival));
+        if is_new && rival.is_function() && rivals.len() < MAX_RIVALS {
+            rivals.push(rival);
+        }
+    }
 
     let is_in_symbol = |other: &&HitLine| {
         symbol.is_none_or(|symbol| (symbol.doc_line..=symbol.end_line).contains(&other.number))
     };
     let added = |other: &'a HitLine| (question.weight_of(other.terms.without(best.terms)), other);
     let others = near(best, lines).iter().filter(is_in_symbol).map(added);
+    let second = others
+        .filter(|(added, _)| *added > 0.0)
+        .min_by(|left, right| right.0.total_cmp(&left.0));
     Some(Passage {
         best,
-        second: first_best(others.filter(|(added, _)| *added > 0.0)),
+        second: second.map(|(_, line)| line),
         symbol,
+        rivals,
     })
 }
 
@@ -112,11 +156,6 @@ fn near<'a>(line: &HitLine, lines: &'a [HitLine]) -> &'a [HitLine] {
 fn within(numbers: RangeInclusive<usize>, lines: &[HitLine]) -> &[HitLine] {
     let start = lines.partition_point(|line| line.number < *numbers.start());
     &lines[start..lines.partition_point(|line| line.number <= *numbers.end())]
-}
-
-fn first_best<T>(valued: impl Iterator<Item = (f32, T)>) -> Option<T> {
-    let best = valued.min_by(|left, right| right.0.total_cmp(&left.0));
-    best.map(|(_, item)| item)
 }
 
 /// The line around byte `at` without its indentation, or the part of a long one that holds that byte.

@@ -13,7 +13,7 @@ use super::terms::{FoldedText, TermHit, TermSet, all_hits};
 use crate::api::RankedPlace;
 use crate::control::Control;
 use crate::rank::{Classifier, FileKind};
-use crate::source::{FileSymbol, ParsedFile, ReadOptions, Source};
+use crate::source::{FileSymbol, ParsedFile, ReadOptions, Source, detailed_range};
 
 const FOR_DEFINED_TERMS: f32 = 1.0;
 const FOR_ADJACENT_TERMS: f32 = 2.0;
@@ -21,8 +21,8 @@ const FOR_ADJACENT_TERMS: f32 = 2.0;
 const ADJACENT_BYTES: usize = 8;
 /// No one writes lines of this average length by hand.
 const MINIFIED_LINE_BYTES: usize = 500;
-/// Only so many places have a second line.
-const DETAILED_PLACES: usize = 3;
+/// Only so many places name other symbols in their files. Only the first has a second line.
+const DETAILED_PLACES: usize = 2;
 /// For all the places of a call. Those that are left go without a symbol.
 const PARSE_TIME: Duration = Duration::from_millis(500);
 
@@ -58,7 +58,7 @@ pub fn best_places(
         Some(place_in(
             question,
             rate(candidate)?,
-            rank < DETAILED_PLACES,
+            rank,
             deadline,
             control,
         ))
@@ -116,7 +116,7 @@ fn rate_closely(
 fn place_in(
     question: &Question,
     file: RatedFile,
-    is_detailed: bool,
+    rank: usize,
     deadline: Instant,
     control: &Control,
 ) -> ScoredPlace {
@@ -139,8 +139,15 @@ fn place_in(
     let passage = best_passage(question, likely, &lines, file.parsed());
     let second = passage
         .as_ref()
-        .filter(|_| is_detailed)
+        .filter(|_| rank == 0)
         .and_then(|passage| passage.second);
+    let rivals = passage
+        .iter()
+        .filter(|_| rank < DETAILED_PLACES)
+        .flat_map(|passage| &passage.rivals);
+    let others = rivals
+        .map(|rival| detailed_range(file.parsed(), rival))
+        .collect();
     let best = passage.as_ref().map(|passage| passage.best);
     let text = file.source.searched_text().unwrap_or_default();
     let mut shown: Vec<_> = best
@@ -156,6 +163,7 @@ fn place_in(
             real: candidate.real,
             file: file.clone(),
             symbol: symbol.clone(),
+            part_around: None,
         });
     ScoredPlace {
         ranked: RankedPlace {
@@ -163,6 +171,7 @@ fn place_in(
             line: best.map_or(1, |best| best.number),
             symbol: symbol.as_ref().map(FileSymbol::range),
             lines: shown,
+            others,
         },
         symbol,
         score: candidate.score,

@@ -3,7 +3,7 @@
 use crate::rank::words;
 use crate::word_list::is_in_any_case;
 
-const STOP_WORDS: &str = "a an and are as at be been but by can could did do does for from has have how i if in into is it its my of on or should so than that the their then there these this to via was we were what when where which who why will with would";
+const STOP_WORDS: &str = "a an and are as at be been but by can could did do does for from has have how i if in into is it its my of on or out should so than that the their then there these this to via was we were what when where which while who why will with would";
 
 /// Whether the letter is of a script that puts no spaces between words: Thai, kana or Han.
 pub fn is_unspaced(letter: char) -> bool {

@@ -16,7 +16,7 @@ pub fn locate_reply(
     statements: &[String],
     notes: &[String],
 ) -> LocateResult {
-    let body = likely_body(&places);
+    let mut body = likely_body(&places);
     let files: Vec<_> = places.into_iter().map(|place| place.ranked).collect();
     let searched = counted(stats.searched, "file");
     let head = if files.is_empty() {
@@ -35,10 +35,10 @@ pub fn locate_reply(
         (0, large) => format!("Not ranked: {} over 5 MiB.", counted(large, "file")),
         _ => words::problems(stats),
     };
-    let mut rows: Vec<_> = files.iter().map(place_rows).collect();
-    if let Some(body) = body {
-        rows[0] = body;
-    }
+    let rows: Vec<_> = files
+        .iter()
+        .map(|place| body.take().unwrap_or_else(|| place_rows(place)) + &others_row(place))
+        .collect();
     let parts = [
         statements.join("\n"),
         left_out,
@@ -76,6 +76,15 @@ fn place_rows(place: &RankedPlace) -> String {
         rows += &format!("\n {}: {}", shown.line, shown.text);
     }
     rows
+}
+
+fn others_row(place: &RankedPlace) -> String {
+    let others: Vec<_> = place.others.iter().map(words::symbol).collect();
+    if others.is_empty() {
+        String::new()
+    } else {
+        format!("\n or {}", others.join(", "))
+    }
 }
 
 pub fn suggestions(suggestions: &[Suggestion]) -> Option<String> {

@@ -74,8 +74,9 @@ pub fn label(
             .line(line)
             .is_some_and(|text| text.contains_str(name))
     };
-    let is_nested_key = symbol.is_key() && symbol.depth > 0;
-    let names_itself = !is_nested_key && symbol.owner.as_deref().is_none_or(is_spelled_out);
+    // A key or a callback means little without what it is in.
+    let needs_chain = (symbol.is_key() && symbol.depth > 0) || parsed.is_local(symbol);
+    let names_itself = !needs_chain && symbol.owner.as_deref().is_none_or(is_spelled_out);
     match line == symbol.name_line && names_itself {
         true if symbol.start_line == symbol.end_line => None,
         true if symbol.is_inferred() => Some(format!(" (inferred {range})")),
@@ -135,5 +136,6 @@ pub fn to_match(index: usize, path: &str, line: &Line) -> Match {
 /// The row that follows line `number`, if that is where `body` is cut short.
 pub fn continuation(body: &FileSymbol, number: usize) -> Option<String> {
     let end = body.symbol.end_line;
-    (number == *body.lines().end() && number < end).then(|| format!("… continues to line {end}\n"))
+    (number == *body.lines().end() && number < end && body.part_around.is_none())
+        .then(|| format!("… continues to line {end}\n"))
 }

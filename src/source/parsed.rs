@@ -20,6 +20,9 @@ const LONG_FUNCTION_LINES: usize = 130;
 /// How much of a long function is shown.
 const BEGINNING_LINES: usize = 100;
 
+/// A part of a symbol has so many lines on each side of its middle one.
+const PART_LINES: usize = 5;
+
 /// A file's text, with its symbols.
 pub struct ParsedFile {
     pub source: Source,
@@ -78,6 +81,8 @@ pub struct FileSymbol {
     pub real: std::path::PathBuf,
     pub file: Arc<ParsedFile>,
     pub symbol: Symbol,
+    /// If only a part of it is to be shown: the line in the middle of that part.
+    pub part_around: Option<usize>,
 }
 
 impl FileSymbol {
@@ -87,6 +92,7 @@ impl FileSymbol {
             real: matches.real.clone(),
             file: file.clone(),
             symbol: symbol.clone(),
+            part_around: None,
         }
     }
 
@@ -103,6 +109,10 @@ impl FileSymbol {
             end_line,
             ..
         } = self.symbol;
+        if let Some(line) = self.part_around {
+            return line.saturating_sub(PART_LINES).max(doc_line)
+                ..=(line + PART_LINES).min(end_line);
+        }
         let first = if start_line - doc_line > MAX_COMMENT_LINES {
             start_line
         } else {

@@ -120,6 +120,7 @@ impl Message {
         let middle = self.fit(&fragments[anchor], 0..length, true)?;
         let mut fitted = middle.worth;
         let mut conflicting = 0;
+        let mut passed_over = 0;
         let mut is_rest_explained = true;
         let mut offsets = vec![fragments[anchor].at];
         let before: Vec<_> = fragments[..anchor].iter().rev().collect();
@@ -150,6 +151,7 @@ impl Message {
                         } else {
                             left.start..found.start
                         };
+                        passed_over += skipped;
                         skipped = 0;
                         outermost = fragment;
                     }
@@ -178,7 +180,8 @@ impl Message {
                 && score >= MIN_BYTES
                 && score as f32 >= MIN_SHARE * usual_length as f32);
         is_strong.then_some(ClosePlace {
-            score: score as f32,
+            // Of two strings that fit as well, the one with nothing left over is likelier.
+            score: score as f32 - 0.1 * passed_over as f32,
             offsets,
         })
     }

@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use super::{Parsed, Symbol};
+use super::{Parsed, Symbol, is_callable};
 
 impl Parsed {
     /// The symbol's whole chain, without modules and namespaces. A member is joined to its owner
@@ -56,6 +56,18 @@ impl Parsed {
             || self
                 .ancestors(symbol)
                 .any(|outer| is_word(&outer.name) || is_qualified(outer))
+    }
+
+    /// Whether the symbol is inside a function or a test.
+    pub fn is_local(&self, symbol: &Symbol) -> bool {
+        self.ancestors(symbol).any(|outer| is_callable(&outer.kind))
+    }
+
+    /// Rust keeps a file's tests inside it.
+    pub fn is_in_test_module(&self, symbol: &Symbol) -> bool {
+        ["test", "tests"]
+            .iter()
+            .any(|module| self.has_qualifier(symbol, module, false))
     }
 
     /// The symbols around `symbol`, from the innermost out.
