@@ -43,10 +43,10 @@ pub fn likely_lines<'a>(question: &Question, lines: &'a [HitLine]) -> Vec<(f32, 
     let mut likely: Vec<(f32, &HitLine)> = Vec::new();
     for (value, line) in valued {
         // Otherwise one passage could take all the places.
-        if likely
+        let is_apart = likely
             .iter()
-            .all(|(_, better)| better.number.abs_diff(line.number) > LINES_BEFORE)
-        {
+            .all(|(_, better)| better.number.abs_diff(line.number) > LINES_BEFORE);
+        if is_apart || line.defined.len() > 0 {
             likely.push((value, line));
         }
         if likely.len() == WEIGHED_LINES {

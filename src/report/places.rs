@@ -6,7 +6,7 @@ use crate::api::{LocateResult, RankedPlace};
 use crate::files::WalkStats;
 use crate::locate::{ScoredPlace, Suggestion};
 
-const BODY_CHARACTERS: usize = 450;
+const BODY_CHARACTERS: usize = 350;
 const CHARACTERS_FOR_LEAD: f32 = 2500.0;
 const MAX_BODY_CHARACTERS: usize = 3000;
 
