@@ -352,6 +352,8 @@ export interface RankedPlace {
   symbol?: SymbolRange
   /** One or two that have the words, or none if only the path has them. */
   lines: Array<PlaceLine>
+  /** In the best two files, up to two other functions that are nearly as likely. */
+  others: Array<SymbolRange>
 }
 
 export interface Reinterpretation {

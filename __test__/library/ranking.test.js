@@ -148,7 +148,7 @@ test("the only match in a long function comes with the lines around it", async (
   const steps = (from) => Array.from({ length: 100 }, (_, n) => `    step(${from + n})\n`).join("");
   const cwd = tree({ "a.py": `def run():\n${steps(0)}    fail("lone")\n${steps(100)}` });
   const { text } = await search({ cwd, pattern: "lone", assist: true });
-  assert.deepEqual(text.match(/^\d+(?=[-:])/gm).map(Number), [97, 98, 99, 100, 101, 102, 103, 104, 105, 106, 107]);
+  assert.deepEqual(text.match(/^\d+(?=[-:])/gm).map(Number), [98, 99, 100, 101, 102, 103, 104, 105, 106]);
 });
 
 test("a callback is named with the test that it is in", async () => {

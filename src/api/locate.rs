@@ -22,7 +22,7 @@ pub struct LocateOptions {
     pub file_type: Option<Strings>,
     pub hidden: Option<bool>,
     pub no_ignore: Option<bool>,
-    /// Files to return, 1 to 50. Default: 8.
+    /// Files to return, 1 to 50. Default: 5.
     pub limit: Option<f64>,
     /// Repair paths and globs, and suggest existing paths for a missing one.
     pub assist: Option<bool>,

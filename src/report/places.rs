@@ -6,9 +6,9 @@ use crate::api::{LocateResult, RankedPlace};
 use crate::files::WalkStats;
 use crate::locate::{ScoredPlace, Suggestion};
 
-const BODY_CHARACTERS: usize = 350;
-const CHARACTERS_FOR_LEAD: f32 = 2500.0;
-const MAX_BODY_CHARACTERS: usize = 3000;
+/// The best place's code gets what the list of places leaves of this, and more the further it is ahead of the next.
+const USUAL_CHARACTERS: usize = 1500;
+const CHARACTERS_FOR_LEAD: f32 = 1200.0;
 
 pub fn locate_reply(
     places: Vec<ScoredPlace>,
@@ -16,8 +16,17 @@ pub fn locate_reply(
     statements: &[String],
     notes: &[String],
 ) -> LocateResult {
-    let mut body = likely_body(&places);
+    let mut rows: Vec<_> = places
+        .iter()
+        .map(|place| place_rows(&place.ranked))
+        .collect();
+    if let Some(code) = best_code(&places, rows.iter().skip(1).map(String::len).sum()) {
+        rows[0] = code;
+    }
     let files: Vec<_> = places.into_iter().map(|place| place.ranked).collect();
+    for (rows, place) in rows.iter_mut().zip(&files) {
+        *rows += &others_row(place);
+    }
     let searched = counted(stats.searched, "file");
     let head = if files.is_empty() {
         format!(
@@ -35,10 +44,7 @@ pub fn locate_reply(
         (0, large) => format!("Not ranked: {} over 5 MiB.", counted(large, "file")),
         _ => words::problems(stats),
     };
-    let rows: Vec<_> = files
-        .iter()
-        .map(|place| body.take().unwrap_or_else(|| place_rows(place)) + &others_row(place))
-        .collect();
+
     let parts = [
         statements.join("\n"),
         left_out,
@@ -54,17 +60,18 @@ pub fn locate_reply(
     }
 }
 
-/// The best place's code, if that is short enough for how far the place is ahead of the next.
-fn likely_body(places: &[ScoredPlace]) -> Option<String> {
+/// The best place's symbol if there is room for it, or else the lines around the place.
+fn best_code(places: &[ScoredPlace], used: usize) -> Option<String> {
     let best = places.first()?;
     let lead = 1.0 - places.get(1).map_or(0.0, |next| next.score / best.score);
-    let room = (BODY_CHARACTERS + (lead * CHARACTERS_FOR_LEAD) as usize).min(MAX_BODY_CHARACTERS);
-    let symbol = best
-        .symbol
-        .as_ref()
-        .filter(|symbol| symbol.lines().contains(&best.ranked.line))?;
-    let body = rows::body(symbol);
-    (body.len() <= room).then(|| body.trim_end().to_owned())
+    let room = (USUAL_CHARACTERS + (lead * CHARACTERS_FOR_LEAD) as usize).saturating_sub(used);
+    let whole = best.symbol.as_ref()?;
+    let choices = [whole, &whole.part_around(best.ranked.line)];
+    let holding = choices
+        .into_iter()
+        .filter(|choice| choice.lines().contains(&best.ranked.line));
+    let code = holding.map(rows::body).find(|code| code.len() <= room)?;
+    Some(code.trim_end().to_owned())
 }
 
 fn place_rows(place: &RankedPlace) -> String {

@@ -49,7 +49,12 @@ impl PageWriter<'_> {
             .filter(|_| !is_by_count)
             .map(|ranked| (ranked, self.snapshot.matches.files[ranked.file].count));
         let not_shown = summary::not_shown(rest_by_kind, self.snapshot, false);
-        let bodies = self.extras.unmatched_body.iter().chain(&self.extras.bodies);
+        let bodies = self
+            .extras
+            .unmatched_body
+            .iter()
+            .chain(&self.extras.bodies)
+            .filter(|body| body.part_around.is_none());
         let body = self.lone_body(bodies, &listed, allowance.characters);
         let more = match rest.len() {
             0 => String::new(),

@@ -51,7 +51,7 @@ impl LocateRequest {
             )?,
             limit: options
                 .limit
-                .map_or(8, |limit| clamped(limit, 1, Self::MAX_LIMIT)),
+                .map_or(5, |limit| clamped(limit, 1, Self::MAX_LIMIT)),
             notes: options.notes.unwrap_or_default(),
         })
     }

@@ -21,7 +21,7 @@ const LONG_FUNCTION_LINES: usize = 130;
 const BEGINNING_LINES: usize = 100;
 
 /// A part of a symbol has so many lines on each side of its middle one.
-const PART_LINES: usize = 5;
+const PART_LINES: usize = 4;
 
 /// A file's text, with its symbols.
 pub struct ParsedFile {
@@ -93,6 +93,14 @@ impl FileSymbol {
             file: file.clone(),
             symbol: symbol.clone(),
             part_around: None,
+        }
+    }
+
+    /// The same symbol, of which only the lines around this one are to be shown.
+    pub fn part_around(&self, line: usize) -> Self {
+        Self {
+            part_around: Some(line),
+            ..self.clone()
         }
     }
 
