@@ -128,6 +128,8 @@ export interface GlobResult {
   totalFiles: number
   /** False when `paths` leaves files out. */
   complete: boolean
+  /** The first few directories or files that could not be read. */
+  unread?: Array<string>
   spillPath?: string
 }
 
@@ -215,7 +217,7 @@ export interface LocateOptions {
   type?: string | string[]
   hidden?: boolean
   noIgnore?: boolean
-  /** Files to return, 1 to 50. Default: 8. */
+  /** Files to return, 1 to 50. Without it there are 5, and the text has the first one's code. */
   limit?: number
   /** Repair paths and globs, and suggest existing paths for a missing one. */
   assist?: boolean
@@ -290,7 +292,7 @@ export interface Page {
   matches: Array<Match>
   /** With `raw` and `context`: the lines around the matches. */
   context?: Array<ContextLine>
-  /** Absent when nothing matched, and on the last page that `cursor` returns. */
+  /** Absent when nothing matched, and on the last page of matches that `cursor` returns. */
   cursor?: string
   /** Whether more matches follow this page or, in a summary, more files. */
   hasMore: boolean
@@ -352,7 +354,7 @@ export interface RankedPlace {
   symbol?: SymbolRange
   /** One or two that have the words, or none if only the path has them. */
   lines: Array<PlaceLine>
-  /** In the best two files, up to two other functions that are nearly as likely. */
+  /** In the best three files, up to two other functions that are nearly as likely. */
   others: Array<SymbolRange>
 }
 

@@ -52,10 +52,15 @@ async function fff(basePath) {
   return { run, lines: (request) => run(request).map((item) => `${item.relativePath}:${item.lineNumber}`) };
 }
 
+export async function fillCache(search, options) {
+  for (let round = 0; round <= FILL; round++)
+    await search({ ...options, pattern: `warming up ${round}`, timeoutMs: 600_000 });
+}
+
 const ours = (cache) => async (cwd) => {
   const { search } = await import("../index.js");
   const run = (request) => search({ cwd, cache, timeoutMs: 600_000, ...request });
-  if (cache !== "off") for (let round = 0; round <= FILL; round++) await run({ pattern: `warming up ${round}` });
+  if (cache !== "off") await fillCache(search, { cwd, cache });
   const lines = async (request) => {
     const page = await run({ ...request, raw: true, context: 0 });
     const rows = page.matches.map(({ path, line }) => `${path}:${line}`);

@@ -1,5 +1,6 @@
 // Timing, and running a piece of the benchmark in a process of its own.
 import { execFileSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
 
 const MIN_RUNS = 3;
 const MAX_RUNS = 200;
@@ -32,4 +33,10 @@ export function isolated(module, name, ...args) {
     process.stdout.write(JSON.stringify(await module.${name}(...args)), () => process.exit());`;
   const options = { input: JSON.stringify(args), stdio: ["pipe", "pipe", "inherit"], maxBuffer: 2 ** 30 };
   return JSON.parse(execFileSync(process.execPath, ["--expose-gc", "--input-type=module", "-e", script], options));
+}
+
+/** The cache takes only files that are written back and two seconds old. */
+export async function settle() {
+  execFileSync("sync");
+  await sleep(2100);
 }

@@ -9,11 +9,12 @@ import { parseArgs } from "node:util";
 import { fail } from "../scripts/run.js";
 import { chart } from "./chart.js";
 import { count, megabytes } from "./format.js";
+import { settle } from "./measure.js";
 import { calls } from "./parts/calls.js";
 import { classes } from "./parts/classes.js";
 import { cold } from "./parts/cold.js";
 import { conversation } from "./parts/conversation.js";
-import { extremes, settle } from "./parts/extremes.js";
+import { extremes } from "./parts/extremes.js";
 import { filling } from "./parts/filling.js";
 import { options } from "./parts/options.js";
 import { pipelines } from "./parts/pipelines.js";
@@ -39,6 +40,7 @@ const { values, positionals } = parseArgs({
 // Ten copies of Linux take 15 GB of disk and as much page cache.
 const chosen = values.only?.split(",") ?? PARTS.filter((part) => part !== "scale");
 if (chosen.some((part) => !PARTS.includes(part))) fail(`--only takes any of ${PARTS.join(",")}`);
+if (values.chart && !chosen.includes("classes")) fail("--chart draws the part `classes`.");
 
 function locate(name) {
   const path = TREE_NAMES.includes(name) ? fetchTree(name) : resolve(process.env.INIT_CWD ?? "", name);

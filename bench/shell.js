@@ -7,6 +7,7 @@ import { createBashToolDefinition } from "@earendil-works/pi-coding-agent";
 import { bashTool } from "../extension/shell/bash.ts";
 import { jobs } from "../index.js";
 import { defaultOf, schema } from "../tools/settings/schema.js";
+import { median } from "./measure.js";
 
 const LINE = "a line of the kind of length that a build prints, give or take a few characters";
 const cases = [
@@ -42,8 +43,7 @@ async function measure(tool, { command, bytes }) {
 }
 
 function row(name, samples, figure) {
-  const median = (runs) => runs.map((run) => run[figure]).sort((a, b) => a - b)[runs.length >> 1];
-  const [theirs, ours] = samples.map(median);
+  const [theirs, ours] = samples.map((runs) => median(runs.map((run) => run[figure])));
   const ms = (value) => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
   console.log(`| ${name} | ${ms(theirs)} | ${ms(ours)} | ${(theirs / ours).toFixed(1)}× |`);
 }

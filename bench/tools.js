@@ -1,5 +1,5 @@
 // Sets the Pi tools beside Pi's own `grep` and `find`: what the model receives, and how long it waits.
-// Usage: node bench/tools.js [DIRECTORY...], on a Node that runs Pi (22.19 or newer).
+// Usage: node scripts/with-tools.js node bench/tools.js [DIRECTORY...]
 import assert from "node:assert/strict";
 import { basename, delimiter, dirname, resolve } from "node:path";
 import { validateToolArguments } from "@earendil-works/pi-ai";
@@ -9,8 +9,6 @@ import { tree } from "../__test__/support/tree.js";
 import { toDefinition } from "../extension/definition.ts";
 import * as addon from "../index.js";
 import { root } from "../scripts/paths.js";
-import { probe } from "../scripts/run.js";
-import { fromConda } from "../scripts/tools.js";
 import { defaultSettings, Engine, globTool, rgTool, searchTool } from "../tools/index.js";
 import { count, table, times } from "./format.js";
 import { median, timed } from "./measure.js";
@@ -20,9 +18,8 @@ const WARM_UPS = 7;
 const RUNS = 9;
 
 // Pi's `grep` runs ripgrep, and its `find` runs fd.
-const fd = probe(["fd", "--version"]) ? [] : [fromConda("fd", ["fd-find"])];
 Object.assign(process.env, {
-  PATH: [dirname(rgPath), ...fd, process.env.PATH].join(delimiter),
+  PATH: dirname(rgPath) + delimiter + process.env.PATH,
   PI_CODING_AGENT_DIR: tree(),
   PI_OFFLINE: "1",
 });

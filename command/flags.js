@@ -12,6 +12,14 @@ import { insteadOf } from "../tools/names.js";
 
 /** @typedef {{ name: string, value: string, words: string[] }} Given `words` give the same flag again. */
 
+/**
+ * @template {string} [Name=string]
+ * @typedef {object} Command
+ * @property {string} usage The help, up to the flags.
+ * @property {Record<Name, Flag>} flags
+ * @property {(line: CommandLine<Name>) => Promise<number>} run Gives the exit status.
+ */
+
 /** Habits from grep that `tools/` has no advice for, or none that suits a shell. */
 const ADVICE = new Map([
   ["-r", "Directories are always searched: leave it out"],

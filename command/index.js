@@ -1,5 +1,5 @@
 // The `signal-grep` command. It reads flags and prints; the tools and the library do the rest.
-/** @import { Flag } from "./flags.js" */
+/** @import { Command, Flag } from "./flags.js" */
 import { reasonOf } from "../tools/errors.js";
 import { CommandLine, describeFlags } from "./flags.js";
 import { version } from "./library.js";
@@ -7,14 +7,6 @@ import { complain, print } from "./output.js";
 import { search } from "./search.js";
 import { FAILED, FOUND } from "./status.js";
 import { SUBCOMMANDS } from "./subcommands.js";
-
-/**
- * @template {string} [Name=string]
- * @typedef {object} Command
- * @property {string} usage The help, up to the flags.
- * @property {Record<Name, Flag>} flags
- * @property {(line: CommandLine<Name>) => Promise<number>} run Gives the exit status.
- */
 
 /** @type {Record<string, Flag>} */
 const COMMON_FLAGS = { help: { short: "h", help: "Show this" }, version: { short: "V", help: "Show the version" } };

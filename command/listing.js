@@ -1,7 +1,6 @@
 // The outputs that scripts rely on: complete, in path order, and for the request as it was written.
 /** @import { FileCount, Page, SearchOptions } from "../index.js" */
-/** @import { Row } from "./rows.js" */
-/** @import { SearchLine } from "./search-flags.js" */
+/** @import { Listing, Row } from "./rows.js" */
 import { library, unconfined } from "./library.js";
 import { complain, print } from "./output.js";
 import { RowWriter } from "./rows.js";
@@ -13,15 +12,6 @@ export const MAX_PATHS = 256;
 /** A listing is held in memory before it is printed. One that is larger than this fails. */
 const MAX_LINES = 10_000_000;
 const MAX_BYTES = 128 * 2 ** 20;
-
-/**
- * @typedef {object} Listing
- * @property {"all" | "json" | "files-with-matches" | "count" | "quiet"} format
- * @property {SearchLine} line
- * @property {SearchOptions} options
- * @property {string[]} paths
- * @property {boolean} [isInput] The one path holds the piped input.
- */
 
 /**
  * @param {SearchOptions} options
@@ -63,7 +53,9 @@ const selectedNothing = ({ filesSearched, skipped }, { changed }, paths) =>
  * @returns {Promise<number>} The exit status.
  */
 export async function list(listing) {
-  const { format, options, paths } = listing;
+  const { format, options } = listing;
+  // Each batch is sorted on its own.
+  const paths = [...new Set(listing.paths)].sort();
   const writer = new RowWriter(listing);
   const printPages = printerFor(listing);
   let hasMatch = false;

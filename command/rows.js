@@ -1,10 +1,19 @@
 // The rows of a complete listing, laid out as ripgrep's.
-/** @import { ContextLine, FileCount, Match } from "../index.js" */
-/** @import { Listing } from "./listing.js" */
+/** @import { ContextLine, FileCount, Match, SearchOptions } from "../index.js" */
+/** @import { SearchLine } from "./search-flags.js" */
 import { relative, resolve, sep } from "node:path";
 import { ancestors, realPath, stat } from "../tools/roots/paths.js";
 import { Painter } from "./output.js";
 import { operandsOf } from "./search-flags.js";
+
+/**
+ * @typedef {object} Listing
+ * @property {"all" | "json" | "files-with-matches" | "count" | "quiet"} format
+ * @property {SearchLine} line
+ * @property {SearchOptions} options
+ * @property {string[]} paths
+ * @property {boolean} [isInput] The one path holds the piped input.
+ */
 
 /** @typedef {Match | ContextLine} Row */
 

@@ -18,7 +18,7 @@ export const SEARCH_FLAGS = {
   regexp: { short: "e", value: "PATTERN", help: "A pattern, even -x or a subcommand's name (repeatable)" },
   also: { value: "PATTERN", help: "Only files that match this too (repeatable)" },
   "fixed-strings": { short: "F", help: "The pattern is plain text" },
-  literal: {},
+  literal: { help: "The same as -F" },
   "word-regexp": { short: "w", help: "Whole words only" },
   multiline: { short: "U", help: "A match may span lines" },
   "ignore-case": { short: "i", help: "Ignore case" },

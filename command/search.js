@@ -1,6 +1,6 @@
 // `signal-grep PATTERN [PATH…]`: the reply that a model would get, or a complete listing.
 /** @import { Page, Reinterpretation, SearchOptions } from "../index.js" */
-/** @import { Command } from "./index.js" */
+/** @import { Command } from "./flags.js" */
 /** @import { SEARCH_FLAGS as Flags, SearchLine } from "./search-flags.js" */
 import { existsSync } from "node:fs";
 import { CommandLine, commandFor } from "./flags.js";
@@ -50,19 +50,12 @@ async function run(line) {
   const missing = paths.filter((path) => !existsSync(path));
   const present = paths.filter((path) => !missing.includes(path));
   // With nothing else to search, a reply repairs the paths or suggests others.
-  if (!format && present.length === 0 && !hintFor(line)) return reply(line, options, paths);
-  for (const path of missing) complain(`${JSON.stringify(path)} does not exist.${hintFor(line)}`);
+  if (!format && present.length === 0) return reply(line, options, paths);
+  for (const path of missing) complain(`${JSON.stringify(path)} does not exist.`);
   if (paths.length > 0 && present.length === 0) return FAILED;
   const status = await (format ? list({ format, line, options, paths: present }) : reply(line, options, present));
   return missing.length === 0 || (format === "quiet" && status === FOUND) ? status : FAILED;
 }
-
-/**
- * In `-n 5 word`, the number is the pattern and the word a path.
- * @param {SearchLine} line
- */
-const hintFor = (line) =>
-  line.has("line-number") && /^\d+$/.test(line.operands[0] ?? "") ? " For a number of matches, use --limit." : "";
 
 /**
  * @param {SearchLine} line

@@ -1,5 +1,5 @@
 /** @import { InspectOptions, InspectResult } from "../index.js" */
-/** @import { Command } from "./index.js" */
+/** @import { Command } from "./flags.js" */
 import { existsSync } from "node:fs";
 import { commandFor } from "./flags.js";
 import { engineFor, invocation, library, unconfined, version } from "./library.js";
@@ -98,10 +98,12 @@ Examples:
       throw misuse("glob", "takes one glob, in quotes, and one path at most");
     const painter = new Painter(line.value("color"), "scripts");
     const options = { pattern, path, noIgnore: line.has("no-ignore"), limit: MAX_FILES };
-    const { paths, text, totalFiles } = await library().glob({ ...options, ...unconfined(line.operands) });
+    const { paths, text, totalFiles, unread } = await library().glob({ ...options, ...unconfined(line.operands) });
     if (paths.length < totalFiles) throw new Error(`${totalFiles} files match, which is too many. Narrow the glob.`);
     if (paths.length === 0) complain(text);
+    else if (unread) complain(`Could not read ${unread.join(", ")}.`);
     await print(paths.map((each) => painter.paint(each, "path") + (line.has("null") ? "\0" : "\n")).join(""));
+    if (unread) return FAILED;
     return paths.length > 0 ? FOUND : NOT_FOUND;
   },
 };

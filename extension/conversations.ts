@@ -2,8 +2,8 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 
 // Pi gives each entry, and each reload, its own copy of this module.
-const shared = globalThis as { signalGrepConversations?: Set<string> };
-shared.signalGrepConversations ??= new Set();
+const shared = globalThis as { signalGrepConversations?: Map<string, ExtensionContext | "reloading"> };
+shared.signalGrepConversations ??= new Map();
 const open = shared.signalGrepConversations;
 
 /** A program that embeds Pi need not call `bindExtensions`, and then its first prompt is the only sign of a start. */
@@ -25,11 +25,26 @@ export function onConversationStart(pi: ExtensionAPI, handler: (ctx: ExtensionCo
  */
 export function trackConversation(pi: ExtensionAPI): void {
   onConversationStart(pi, (ctx) => {
-    open.add(ctx.sessionManager.getSessionId());
+    open.set(ctx.sessionManager.getSessionId(), ctx);
   });
   pi.on("session_shutdown", ({ reason }, ctx) => {
-    if (reason !== "reload") open.delete(ctx.sessionManager.getSessionId());
+    const id = ctx.sessionManager.getSessionId();
+    if (reason === "reload") open.set(id, "reloading");
+    else open.delete(id);
   });
 }
 
-export const openConversations = (): number => open.size;
+export function openConversations(): number {
+  for (const [id, ctx] of open) if (ctx !== "reloading" && isDisposed(ctx)) open.delete(id);
+  return open.size;
+}
+
+/** A program that embeds Pi can dispose of a conversation with no shutdown event, and then `ctx` throws. */
+function isDisposed(ctx: ExtensionContext): boolean {
+  try {
+    ctx.isIdle();
+    return false;
+  } catch {
+    return true;
+  }
+}

@@ -2,13 +2,13 @@ import type { AgentToolResult, ExtensionContext, ToolDefinition } from "@earendi
 import type { Progress } from "../index.js";
 import { prepareArguments, runTool } from "../tools/index.js";
 import type { Tool } from "../tools/tool.js";
-import { conversationLogs } from "./shell/log-root.ts";
+import { conversationLogs } from "./shell/readable-logs.ts";
 import { type Details, viewOf } from "./views/details.ts";
 
 /** What a call needs from the rest of the extension. */
 export interface CallSources {
   namedFiles(ctx: ExtensionContext): string[];
-  prepared(): string | undefined;
+  prepared(ctx: ExtensionContext): string | undefined;
 }
 
 /** One of the tools, in the form that Pi registers. */
@@ -31,7 +31,7 @@ export function toDefinition(tool: Tool, sources: CallSources): ToolDefinition {
         cwd: ctx.cwd,
         ownFiles: () => conversationLogs(ctx.sessionManager.getSessionId()),
         namedFiles: () => sources.namedFiles(ctx),
-        prepared: sources.prepared(),
+        prepared: sources.prepared(ctx),
         contextUsage: () => ctx.getContextUsage(),
         signal,
         onProgress: ctx.mode === "tui" ? showProgress : undefined,

@@ -1,8 +1,9 @@
 // Keeps Pi's system prompt to one instruction on how to search.
 import type { BuildSystemPromptOptions, ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { preferenceFor } from "../tools/index.js";
 import { hasToolsFrom } from "./host.ts";
 
-const PREFERENCE = /^- Prefer the \w+ tool to rg or grep in the shell$/m;
+const PREFERENCE = new RegExp(`^- ${preferenceFor("\\w+")}$`, "m");
 
 /** Pi leaves this rule out beside its own search tools, but it does not know ours. */
 const SHELL_RULE = /^- Use (bash|PowerShell|bash or PowerShell) for file operations like .*\n/m;
@@ -12,7 +13,7 @@ const ANCHORS_GUIDELINE =
 
 export function guidelinesFor(pi: ExtensionAPI, tool: string): string[] {
   if (tool === "glob") return [];
-  const preference = `Prefer the ${tool} tool to rg or grep in the shell`;
+  const preference = preferenceFor(tool);
   return tool !== "rg" && hasToolsFrom(pi, "pi-hashline-edit-pro") ? [preference, ANCHORS_GUIDELINE] : [preference];
 }
 

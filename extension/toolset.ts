@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { type Engine, globTool, rgTool, searchTool } from "../tools/index.js";
-import type { Tool } from "../tools/tool.js";
+import type { ToolName } from "../tools/choice.js";
+import { type Engine, toolNamed, toolNamesFor } from "../tools/index.js";
 import { toDefinition } from "./definition.ts";
 import { extensionOwning } from "./host.ts";
 import type { Messages } from "./locales/index.ts";
@@ -10,8 +10,6 @@ import { Preparation } from "./preparation.ts";
 import { guidelinesFor } from "./prompt.ts";
 import type { Settings } from "./settings.ts";
 import { recordSwitchedOff, switchedOff } from "./switched-off.ts";
-
-type ToolName = "signal_grep" | "grep" | "rg" | "glob";
 
 /** The tools that the settings ask for, as far as their names are free and the user has not switched them off. */
 export class Toolset {
@@ -25,13 +23,13 @@ export class Toolset {
   #started = false;
   #activatedGrep = false;
 
-  constructor(pi: ExtensionAPI, engine: Engine, { diet, overrideBuiltinGrep }: Settings, words: Messages) {
+  constructor(pi: ExtensionAPI, engine: Engine, settings: Settings, words: Messages) {
     this.#pi = pi;
     this.#engine = engine;
     this.#words = words;
     this.#namedFiles = new NamedFiles(pi);
     this.#preparation = new Preparation(engine);
-    this.#wanted = diet ? ["rg"] : [overrideBuiltinGrep ? "grep" : "signal_grep", "glob"];
+    this.#wanted = toolNamesFor(settings);
   }
 
   /** Registers the tools once other extensions have theirs: two claims on a name at load stop Pi from starting. */
@@ -94,9 +92,9 @@ export class Toolset {
   /** A tool that is not `defaultActive` still comes on when `--tools` names it. */
   #register(name: ToolName, defaultActive: boolean): void {
     const definition = {
-      ...toDefinition(this.#build(name), {
+      ...toDefinition(toolNamed(name, this.#engine), {
         namedFiles: (ctx) => this.#namedFiles.list(ctx),
-        prepared: () => this.#preparation.claim(),
+        prepared: (ctx) => this.#preparation.claim(ctx),
       }),
       promptGuidelines: guidelinesFor(this.#pi, name),
       defaultActive,
@@ -105,11 +103,6 @@ export class Toolset {
     this.#registered.set(name, definition);
     // Registering activates a new name, but not a built-in's.
     if (defaultActive) this.#activate(name);
-  }
-
-  #build(name: ToolName): Tool {
-    if (name === "glob") return globTool(this.#engine);
-    return name === "rg" ? rgTool(this.#engine) : searchTool(name, this.#engine);
   }
 
   #activate(name: string): void {

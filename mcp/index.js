@@ -1,12 +1,11 @@
 // The search tools over the Model Context Protocol, on standard input and output.
 /** @import { CallToolResult, ServerContext } from "@modelcontextprotocol/server" */
 /** @import { Progress } from "../index.js" */
-/** @import { Settings } from "../tools/settings/schema.js" */
 /** @import { Tool } from "../tools/tool.js" */
 import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { reasonOf } from "../tools/errors.js";
-import { Engine, globTool, rgTool, searchTool } from "../tools/index.js";
+import { Engine, preferenceFor, toolNamed, toolNamesFor } from "../tools/index.js";
 import { clientRoots } from "./client-roots.js";
 import { loadSettings } from "./settings.js";
 import { chosenRoots, impliedRoots, runInWorkspace } from "./workspace.js";
@@ -23,33 +22,26 @@ export function serve(library, { version, roots, settingsFile }) {
   const chosen = chosenRoots(roots);
   const { settings, warnings } = loadSettings(settingsFile);
   for (const warning of warnings) warn(warning);
-  const tools = toolsFor(new Engine(library, settings.fsSearch), settings);
+  const engine = new Engine(library, settings.fsSearch);
+  const names = toolNamesFor(settings);
+  const tools = names.map((name) => toolNamed(name, engine));
+  const instructions = `Code search. ${preferenceFor(names[0])}.`;
 
   // Each reply that waits for a slow client adds a listener.
   process.stdout.setMaxListeners(0);
   process.on("exit", () => library.removeSpills());
   for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"]) process.on(signal, () => process.exit());
-  serveStdio(({ era }) => createServer(tools, chosen, version, era), { onerror: warn });
-}
-
-/**
- * @param {Engine} engine
- * @param {Settings} settings
- * @returns {[Tool, ...Tool[]]} The content search comes first.
- */
-function toolsFor(engine, { diet, overrideBuiltinGrep }) {
-  return diet ? [rgTool(engine)] : [searchTool(overrideBuiltinGrep ? "grep" : "signal_grep", engine), globTool(engine)];
+  serveStdio(({ era }) => createServer({ tools, instructions }, chosen, version, era), { onerror: warn });
 }
 
 /**
  * The SDK's low-level server, because the other one rejects arguments before the tools can repair them.
- * @param {[Tool, ...Tool[]]} tools
+ * @param {{ tools: Tool[], instructions: string }} offer
  * @param {string[]} chosen The user's roots. With none, the client is asked.
  * @param {string} version
  * @param {"legacy" | "modern"} era
  */
-function createServer(tools, chosen, version, era) {
-  const instructions = `Code search. Prefer the ${tools[0].name} tool to rg or grep in the shell.`;
+function createServer({ tools, instructions }, chosen, version, era) {
   const server = new Server({ name: "signal-grep", version }, { capabilities: { tools: {} }, instructions });
   const askClient = clientRoots(server, era);
 

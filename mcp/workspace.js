@@ -1,14 +1,14 @@
 // Which directories a call searches. The first root is the working directory, from which relative paths start.
 /** @import { Call } from "../tools/fields.js" */
 /** @import { CallContext, Tool } from "../tools/tool.js" */
-import { homedir } from "node:os";
 import { isAbsolute, parse, resolve } from "node:path";
 import { readArguments } from "../tools/arguments.js";
-import { contains, realPath, stat } from "../tools/roots/paths.js";
+import { pathsIn } from "../tools/roots/index.js";
+import { contains, realHome, realPath, stat } from "../tools/roots/paths.js";
 import { workingTrees } from "../tools/roots/repository.js";
 import { runTool, withNotes } from "../tools/tool.js";
 
-const home = realPath(homedir()) ?? resolve(homedir());
+const home = realHome();
 
 /** @param {string} path */
 const realDirectory = (path) => (stat(path)?.isDirectory() ? realPath(path) : undefined);
@@ -69,7 +69,8 @@ export async function runInWorkspace(tool, sent, roots, control) {
   }
 
   if (isFollowUp || named.length > 0 || others.length === 0) return runIn({});
-  if (tool.rules.fields.includes("paths")) return runIn({ paths: roots });
+  // A name is looked up, and a glob matched, under one path at a time.
+  if (tool.rules.fields.includes("paths") && call.mode !== "inspect") return runIn({ paths: roots });
   const replies = await Promise.all(roots.map((path) => runIn({ path })));
   return {
     text: replies.map(({ text }, place) => `In ${roots[place]}: ${text}`).join("\n"),
@@ -82,8 +83,9 @@ export async function runInWorkspace(tool, sent, roots, control) {
  * @param {Call} call
  * @param {Tool} tool
  */
-function pathsNamedBy({ path, paths = [], targets = [], glob = [], pattern = "" }, tool) {
-  const named = [path ?? [], paths, targets.map((target) => target.path)].flat();
+function pathsNamedBy(call, tool) {
+  const { glob = [], pattern = "" } = call;
+  const named = pathsIn(call);
   const globs = tool.name === "glob" ? [pattern] : glob;
   return named.length > 0 ? named : globs.filter((each) => isAbsolute(each) || each.startsWith(".."));
 }

@@ -1,7 +1,7 @@
 //! What counts as text and as a line. Searching, context and inspection all agree through this file.
 
 use std::borrow::Cow;
-use std::io::{self, Read};
+use std::io::Read;
 use std::ops::Range;
 
 use encoding_rs::Encoding;
@@ -81,11 +81,6 @@ impl Charset {
             Cow::Owned(text) => text.into_bytes().into(),
         }
     }
-}
-
-/// Decodes a file that is not searched, such as an ignore file.
-pub fn decode(bytes: &[u8]) -> io::Result<Cow<'_, [u8]>> {
-    Ok(Charset::default().decode(bytes))
 }
 
 /// The line that holds byte `at`, with its ending.

@@ -43,8 +43,7 @@ export function route(sent) {
     const options = { ...pick(call, CURSOR_FIELDS), cursor, mode, pattern: pattern || undefined };
     return { to: "cursor", options, unused: Object.keys(omit(call, CURSOR_FIELDS)) };
   }
-  if (pattern === undefined && call.path !== undefined && !call.glob && !call.changed)
-    return { to: "pathAlone", path: call.path };
+  if (!pattern && call.path !== undefined && !call.glob && !call.changed) return { to: "pathAlone", path: call.path };
   const options = { ...pick(call, SEARCH_FIELDS), pattern: pattern ?? "", mode };
   return { to: "search", options, unused: about ? ["about"] : [] };
 }

@@ -116,9 +116,11 @@ async function dispatch(searcher, call, invocation) {
  * @param {Invocation} invocation
  */
 async function answerPathAlone(engine, path, call, invocation) {
-  const result = await engine.inspect({ path }, invocation);
+  const { encoding, ...rest } = omit(call, ["path", "pattern", "mode"]);
+  const notes = ignoredNote(Object.keys(rest), " when inspecting");
+  const result = await engine.inspect({ path, encoding }, withNotes(invocation, notes));
   if (result.inspections[0]?.line !== undefined) return inspectReply(result);
-  throw ambiguous("There is no pattern.", { pattern: "…", ...call }, { mode: "inspect", path });
+  throw ambiguous("There is no pattern.", { pattern: "…", ...omit(call, ["pattern"]) }, { mode: "inspect", path });
 }
 
 /**

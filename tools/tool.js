@@ -8,6 +8,9 @@ import { readArguments } from "./arguments.js";
 import { codeOf, reasonOf } from "./errors.js";
 import { withinRanges } from "./ranges.js";
 
+/** The highest `limit` of a call with `about`. */
+const MAX_PLACES = 50;
+
 /**
  * @typedef {object} Tool
  * @property {string} name
@@ -73,7 +76,7 @@ export function prepareArguments(tool, sent) {
 export async function runTool(tool, sent, context) {
   try {
     const { call: asked, ignored } = readArguments(sent, tool.rules);
-    const { call, notes } = withinRanges(asked, tool.maxLimit);
+    const { call, notes } = withinRanges(asked, asked.about && !asked.pattern ? MAX_PLACES : tool.maxLimit);
     return await tool.run(call, { ...context, notes: [...ignoredNote(Object.keys(ignored)), ...notes] });
   } catch (error) {
     return { text: reasonOf(error), code: codeOf(error) };

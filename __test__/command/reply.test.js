@@ -115,7 +115,6 @@ test("mistakes get our own message, and status 2", () => {
     [["x", "-g"], /-g needs a value/],
     [["x", "--nope"], /no flag --nope.*--help/],
     [["-rn", "x"], /no flag -r\. Directories/],
-    [["-n", "5", "needle"], /--limit/],
     [["-l", "--limit", "1", "x"], /--limit/],
     [["inspect"], /signal-grep -e inspect/],
   ]) {

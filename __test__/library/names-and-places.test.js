@@ -168,3 +168,36 @@ test("a place that is sent as a symbol is inspected as a place", async () => {
     assert.equal((await inspect({ cwd, symbol, assist: true })).inspections[0].symbol.name, "second");
   }
 });
+
+test("a private member is found by the name that its label gives", async () => {
+  const cwd = tree({ "a.js": "class Stack {\n  #top() {\n    return 1;\n  }\n}\n" });
+  for (const symbol of ["#top", "Stack.#top", "Stack#top"]) {
+    const { text, inspections } = await inspect({ cwd, symbol });
+    assert.equal(inspections[0].symbol.name, "#top");
+    assert.doesNotMatch(text, /ignoring case/);
+  }
+});
+
+test("a lookup says when it could not parse every file that has the name", async () => {
+  const cwd = tree({ "big.py": `def lost():\n    pass\n${"# padding\n".repeat(600_000)}` });
+  assert.match((await inspect({ cwd, symbol: "lost" })).text, /too many or too large to parse/);
+});
+
+test("a long trace keeps both its ends", async () => {
+  const cwd = tree({ "app.py": "def fail():\n    raise KeyError\n" });
+  const outer = Array.from({ length: 60 }, (_, n) => `  File "/lib/m${n}.py", line 1, in f`);
+  const path = [...outer, '  File "/srv/app.py", line 2, in fail'].join("\n");
+  const { text, inspections } = await inspect({ cwd, path, assist: true });
+  assert.deepEqual(
+    inspections.map(({ symbol }) => symbol.name),
+    ["fail"],
+  );
+  assert.match(text, /Left out 21 frames from the middle/);
+});
+
+test("the call for the rest of a symbol keeps its encoding, and a sixth name makes a reply incomplete", async () => {
+  const cwd = tree({ "a.py": `def a():\n${"    call_something(1)\n".repeat(2000)}`, "b.py": "def b():\n    pass\n" });
+  const { inspections } = await inspect({ cwd, path: "a.py", line: 2, encoding: "gbk" });
+  assert.equal(inspections[0].retry.encoding.toLowerCase(), "gbk");
+  assert.equal((await inspect({ cwd, symbol: "b b b b b b" })).complete, false);
+});

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, test } from "node:test";
-import { clear, internal, prepare, stats } from "../../index.js";
+import { clear, inspect, internal, prepare, stats } from "../../index.js";
 import { AN_HOUR, paths, settle } from "../support/library.js";
 import { needsCache } from "../support/system.js";
 import { tree, write } from "../support/tree.js";
@@ -47,4 +47,20 @@ test("it does nothing with the cache off, and needs a name", async () => {
   await prepare({ cwd: tree({ "a.txt": "hay\n" }), name: "off", cache: "off" });
   assert.equal(stats().cache.bytes, 0);
   await assert.rejects(prepare({ cwd: tree() }), /name/);
+});
+
+test("a directory's view has its binary files, prepared or not", needsCache, async () => {
+  const cwd = await prepared("view", { "a.txt": "hay\n", "logo.png": "\0" });
+  const view = async (more) => (await inspect({ cwd, path: ".", assist: true, ...more })).text;
+  assert.equal(await view({ prepared: "view" }), await view({ cache: "off" }));
+  assert.match(await view({ prepared: "view" }), /logo\.png/);
+});
+
+test("signatures that were shortened are made whole again once there is room", needsCache, async () => {
+  const cwd = tree({ "a.txt": "some hay\n".repeat(100_000) });
+  await settle(cwd);
+  await prepare({ cwd, name: "tight", cacheMaxBytes: 20_000 });
+  assert.equal(stats().cache.files, 1);
+  await prepare({ cwd, name: "roomy" });
+  assert.ok(stats().cache.bytes > 60_000);
 });

@@ -157,3 +157,17 @@ test("a callback is named with the test that it is in", async () => {
   });
   assert.match((await search({ cwd, pattern: "override", assist: true })).text, /keeps dates > override 3-5/);
 });
+
+test("an excluding glob asks for nothing, and any number of generated files give way", async () => {
+  const generated = Array.from({ length: 40 }, (_, n) => [
+    `g${n}.go`,
+    `// Code generated. DO NOT EDIT.\n${"use(word)\n".repeat(9)}`,
+  ]);
+  const cwd = tree({
+    ...Object.fromEntries(generated),
+    "word_test.go": "use(word)\n".repeat(50),
+    "x/y/z.go": "use(word)\n",
+  });
+  const { files } = await search({ cwd, pattern: "word", glob: "!test/**", mode: "summary", assist: true });
+  assert.equal(files[0].path, "x/y/z.go");
+});

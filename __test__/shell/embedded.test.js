@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { test } from "node:test";
 import { createAgentSession, DefaultResourceLoader, SessionManager } from "@earendil-works/pi-coding-agent";
-import { conversationLogs } from "../../extension/shell/log-root.ts";
+import { conversationLogs } from "../../extension/shell/readable-logs.ts";
 import { existingSupervisor } from "../../extension/shell/supervisor.ts";
 import { tree } from "../support/tree.js";
 import { isAlive, recordedPids, shellExtension, until } from "./support.js";

@@ -10,9 +10,8 @@ import { tree } from "../../__test__/support/tree.js";
 import { root } from "../../scripts/paths.js";
 import { contenders } from "../contenders.js";
 import { table, times } from "../format.js";
-import { isolated, timed } from "../measure.js";
+import { isolated, settle, timed } from "../measure.js";
 import { beforeTurn } from "../pi-timer.js";
-import { settle } from "./extremes.js";
 
 const TOKENS_PER_SECOND = 50;
 /** Each search, as a class of query and a place in it. */
@@ -29,7 +28,7 @@ const TURNS = [
   ["Rare name", 2],
 ];
 
-export const requestsOf = (classes) => TURNS.map(([label, place]) => classes[label][place]);
+const requestsOf = (classes) => TURNS.map(([label, place]) => classes[label][place]);
 
 /** Gives a function from a request to its number of matching lines. `after` takes what ends it. */
 async function counter(name, cwd, after) {

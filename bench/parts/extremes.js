@@ -1,11 +1,10 @@
 // Generated inputs of awkward shapes.
-import { execFileSync } from "node:child_process";
 import { appendFileSync, cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { seeded } from "../../__test__/support/random.js";
 import { tree } from "../../__test__/support/tree.js";
 import { table } from "../format.js";
+import { settle } from "../measure.js";
 import { besideRipgrep, HEADINGS } from "./options.js";
 
 const random = seeded(7);
@@ -49,12 +48,6 @@ const SHAPES = {
     return { pattern: real.rare[0], editing: real.longFile.path };
   },
 };
-
-/** The cache takes only files that are written back and two seconds old. */
-export async function settle() {
-  execFileSync("sync");
-  await sleep(2100);
-}
 
 export async function extremes(real) {
   const rows = [];

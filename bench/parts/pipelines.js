@@ -6,10 +6,9 @@ import { delimiter, dirname, join } from "node:path";
 import { rgPath } from "@vscode/ripgrep";
 import { git, isolateGit } from "../../__test__/support/git.js";
 import { tree } from "../../__test__/support/tree.js";
-import { FILL, outputOf, RIPGREP_FILES } from "../contenders.js";
+import { fillCache, outputOf, RIPGREP_FILES } from "../contenders.js";
 import { table, times } from "../format.js";
-import { isolated, medianTime } from "../measure.js";
-import { settle } from "./extremes.js";
+import { isolated, medianTime, settle } from "../measure.js";
 
 const EDITED_FILES = 20;
 const RG = `rg ${RIPGREP_FILES.join(" ")}`;
@@ -53,7 +52,7 @@ export async function timePipelines(cwd, cases) {
 
 export async function timeOurs(cwd, cases, cache) {
   const library = await import("../../index.js");
-  for (let round = 0; round <= FILL; round++) await library.search({ cwd, cache, pattern: `warming up ${round}` });
+  await fillCache(library.search, { cwd, cache });
   const results = [];
   for (const { call } of cases) {
     const run = () => library[call[0]]({ cwd, cache, assist: true, ...call[1] });

@@ -5,8 +5,7 @@ import { join } from "node:path";
 import { tree } from "../../__test__/support/tree.js";
 import { contenders } from "../contenders.js";
 import { count, megabytes, table } from "../format.js";
-import { isolated, median, medianTime, timed } from "../measure.js";
-import { settle } from "./extremes.js";
+import { isolated, median, medianTime, settle, timed } from "../measure.js";
 
 const LATER_SEARCHES = 20;
 

@@ -1,7 +1,7 @@
 // The commands that choose the content-search tool.
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { notify } from "../notices.ts";
-import { type Switches, saveSettings } from "../settings.ts";
+import { type Switches, saveAndReload } from "../settings.ts";
 import { type LoadedExtension, registerSwitch } from "./define.ts";
 
 const CHOICES = {
@@ -24,16 +24,6 @@ export function switchTo(
     { [setting]: true, [excludes]: false, ...also },
     loaded.words.commands.switched(tool, true),
   );
-}
-
-async function saveAndReload(ctx: ExtensionCommandContext, changes: Switches, message: string): Promise<void> {
-  // Pi refuses to reload during a reply.
-  await ctx.waitForIdle();
-  saveSettings(changes);
-  // The reload wipes earlier notices and retires `ctx`, but the screen stays the same.
-  const { ui, hasUI } = ctx;
-  await ctx.reload();
-  notify({ ui, hasUI }, message);
 }
 
 export function registerToolCommands(loaded: LoadedExtension): void {

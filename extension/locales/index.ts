@@ -4,5 +4,5 @@ import { zhCN } from "./zh-CN.ts";
 
 export type { Locale, Messages };
 
-/** Everything that people read. What the model reads is always English. */
+/** What people read of the search entry. What the model reads is always English. */
 export const messagesFor = (locale: Locale): Messages => ({ en, "zh-CN": zhCN })[locale];

@@ -1,7 +1,7 @@
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { reasonOf } from "../../tools/errors.js";
 import { notify } from "../notices.ts";
-import { saveSettings } from "../settings.ts";
+import { saveAndReload } from "../settings.ts";
 import type { Messages } from "./messages.ts";
 import { summary } from "./report.ts";
 import { existingSupervisor, findJob, type ShellSettings, statuses } from "./supervisor.ts";
@@ -33,13 +33,10 @@ export function registerCommand(
     if (!ctx.isIdle()) return notify(ctx, words.busy, "error");
     const refusal = enabled ? conflict() : undefined;
     if (refusal) return notify(ctx, refusal, "error");
-    try {
-      saveSettings({ "shellBg.enabled": enabled });
-    } catch (error) {
-      return notify(ctx, reasonOf(error), "error");
-    }
-    notify(ctx, enabled ? words.isOn : words.isOff);
-    if (enabled !== settings.enabled) await ctx.reload();
+    const message = enabled ? words.isOn : words.isOff;
+    await saveAndReload(ctx, { "shellBg.enabled": enabled }, message).catch((error) =>
+      notify(ctx, reasonOf(error), "error"),
+    );
   }
 
   pi.registerCommand("shell-bg", {

@@ -9,9 +9,10 @@ import { bashTool } from "./bash.ts";
 import { registerCommand } from "./command.ts";
 import { MESSAGE_TYPE } from "./delivery.ts";
 import { killTool, statusTool } from "./job-tools.ts";
-import { jobLogRoot, logsNamedIn } from "./log-root.ts";
+import { jobLogRoot } from "./log-root.ts";
 import { shellMessages } from "./messages.ts";
 import { Monitor } from "./monitor.ts";
+import { logsNamedIn } from "./readable-logs.ts";
 import {
   ensureSupervisor,
   existingSupervisor,

@@ -22,7 +22,7 @@ pub struct LocateOptions {
     pub file_type: Option<Strings>,
     pub hidden: Option<bool>,
     pub no_ignore: Option<bool>,
-    /// Files to return, 1 to 50. Default: 5.
+    /// Files to return, 1 to 50. Without it there are 5, and the text has the first one's code.
     pub limit: Option<f64>,
     /// Repair paths and globs, and suggest existing paths for a missing one.
     pub assist: Option<bool>,
@@ -62,7 +62,7 @@ pub struct RankedPlace {
     pub symbol: Option<SymbolRange>,
     /// One or two that have the words, or none if only the path has them.
     pub lines: Vec<PlaceLine>,
-    /// In the best two files, up to two other functions that are nearly as likely.
+    /// In the best three files, up to two other functions that are nearly as likely.
     pub others: Vec<SymbolRange>,
 }
 

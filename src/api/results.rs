@@ -30,7 +30,7 @@ pub struct Page {
     pub matches: Vec<Match>,
     /// With `raw` and `context`: the lines around the matches.
     pub context: Option<Vec<ContextLine>>,
-    /// Absent when nothing matched, and on the last page that `cursor` returns.
+    /// Absent when nothing matched, and on the last page of matches that `cursor` returns.
     pub cursor: Option<String>,
     /// Whether more matches follow this page or, in a summary, more files.
     pub has_more: bool,
@@ -303,6 +303,8 @@ pub struct GlobResult {
     pub total_files: usize,
     /// False when `paths` leaves files out.
     pub complete: bool,
+    /// The first few directories or files that could not be read.
+    pub unread: Option<Vec<String>>,
     pub spill_path: Option<String>,
 }
 

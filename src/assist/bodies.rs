@@ -14,6 +14,7 @@ const MAX_BODIES: usize = 5;
 const TURN_CHARACTERS: f32 = 36_000.0;
 /// How often the lines around its matches will do in place of a whole symbol. This is a guess, and not fitted.
 const PARTS_SUFFICE: f32 = 0.15;
+const PART_LINES: usize = 4;
 
 /// Whole symbols, the most worthwhile first, and then parts of some that are too long.
 pub fn likely_bodies(
@@ -62,7 +63,7 @@ pub fn likely_bodies(
             let own: Vec<_> = candidate
                 .lines
                 .iter()
-                .map(|&line| body.part_around(line))
+                .map(|&line| body.part_around(line, PART_LINES))
                 .collect();
             if PARTS_SUFFICE * value >= own.iter().map(characters).sum::<usize>() as f32 {
                 parts.extend(own);

@@ -143,7 +143,9 @@ impl<'a> GlobRepairer<'a> {
             visibility: spec.visibility,
             ..ScopeSpec::default()
         };
-        split_globs(glob) != [glob] && self.finds_entry(&alone(), true).is_none()
+        split_globs(glob) != [glob]
+            && self.finds_entry(&alone(), true).is_none()
+            && !self.control.has_stopped_work()
     }
 
     fn if_it_selects(&self, spec: &ScopeSpec) -> Option<Scope> {

@@ -18,6 +18,7 @@ mod nearest;
 mod paths;
 mod places;
 mod repair;
+mod suffix;
 mod symbol_name;
 mod tokens;
 
@@ -29,6 +30,6 @@ pub use globs::GlobRepairer;
 pub use interpretations::{Interpretation, Interpretations};
 pub use names::NameFinder;
 pub use nearest::with_nearest_paths;
-pub use paths::find_path;
+pub use paths::{FoundPath, find_paths};
 pub use places::is_place;
 pub use symbol_name::SymbolName;

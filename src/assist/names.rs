@@ -7,7 +7,7 @@ use super::symbol_name::{SymbolName, is_in_path};
 use crate::cache::Session;
 use crate::control::Control;
 use crate::error::Result;
-use crate::files::{Traversal, Walk};
+use crate::files::{Traversal, WalkStats, visit_scope};
 use crate::matches::{FileMatches, MAX_KEPT_LINES, Matches, Retention};
 use crate::pattern::{Case, Flags, Pattern};
 use crate::rank::{self, Intent, RankedFile};
@@ -42,6 +42,8 @@ pub struct NameLookup {
     pub namesakes: Definitions,
     /// Lines that have the name.
     pub mentions: usize,
+    /// Of the search for those lines.
+    pub stats: WalkStats,
 }
 
 impl NameFinder<'_> {
@@ -66,7 +68,7 @@ impl NameFinder<'_> {
 
     fn find_in_case(&self, name: &SymbolName, case: Case, is_thorough: bool) -> Result<NameLookup> {
         let ignores_case = case == Case::Ignored;
-        let (matches, with_owner) = self.scan(name, case)?;
+        let (matches, with_owner, stats) = self.scan(name, case)?;
         let intent = Intent::new(&name.name, ignores_case, &ScopeSpec::default());
         let ranking = rank::best_first(&matches, &intent, &self.scope.roots);
         // Any line of a data file may be a key, so only a path makes it a likely place.
@@ -100,13 +102,16 @@ impl NameFinder<'_> {
         );
         if is_thorough && definitions.found.is_empty() {
             // A definition may have a form that no line's look gives away, or its line was not kept.
+            let was_lower_bound = definitions.is_lower_bound;
             definitions = confirm(
                 files(false).filter(has_owner),
                 MAX_PARSED_FILES,
                 &parsed,
                 is_wanted,
             );
+            definitions.is_lower_bound |= was_lower_bound;
         }
+        definitions.is_lower_bound |= matches.partial.is_some();
         let mut namesakes = Definitions::default();
         if is_thorough && definitions.found.is_empty() && !name.qualifiers.is_empty() {
             namesakes = confirm(
@@ -121,11 +126,12 @@ impl NameFinder<'_> {
             definitions,
             namesakes,
             mentions: matches.total,
+            stats,
         })
     }
 
     /// The lines that have the name, and the paths of the files that have its nearest qualifier.
-    fn scan(&self, name: &SymbolName, case: Case) -> Result<(Matches, HashSet<String>)> {
+    fn scan(&self, name: &SymbolName, case: Case) -> Result<(Matches, HashSet<String>, WalkStats)> {
         let flags = Flags {
             literal: true,
             word: true,
@@ -158,7 +164,8 @@ impl NameFinder<'_> {
             self.session,
             self.control,
         );
-        Walk::new(self.scope, &Traversal::new(self.session, self.control)).run(&scan);
+        let traversal = Traversal::new(self.session, self.control);
+        visit_scope(self.scope, &traversal, &scan);
         self.control.check()?;
         let mut results = scan.finish().into_iter();
         let matches = results.next().unwrap_or_default();
@@ -168,6 +175,7 @@ impl NameFinder<'_> {
                 .flat_map(|owner| owner.files)
                 .map(|file| file.path)
                 .collect(),
+            traversal.finish().0,
         ))
     }
 }

@@ -114,8 +114,9 @@ impl SymbolName {
                 || (symbol.owner.is_none() || self.qualifiers.last() != Some(word))
                     && is_in_path(word, path)
         };
-        let is_same = symbol.name == self.name
-            || (ignores_case && symbol.name.eq_ignore_ascii_case(&self.name));
+        // `#` is read as a separator, but in JavaScript it begins the name of a private member.
+        let own = symbol.name.trim_start_matches('#');
+        let is_same = own == self.name || (ignores_case && own.eq_ignore_ascii_case(&self.name));
         is_same && self.qualifiers.iter().all(is_qualifier)
     }
 }

@@ -11,7 +11,7 @@ use super::Session;
 use super::filter::{BlockFilter, rules_out};
 use super::freshness::{Epoch, Location, Validity};
 use super::memory::IndexedText;
-use super::signature::{Block, Blocks, Signature};
+use super::signature::{Block, Blocks};
 use crate::platform::Stamp;
 
 /// Indexing a file costs about four scans of it, so the call that reads it for this time stops waiting
@@ -65,9 +65,10 @@ pub struct PartialRead {
 }
 
 /// What a file list may copy from a record.
-pub(super) enum Summary {
+pub enum Summary<Signatures> {
     Binary,
-    Indexed,
+    /// They cover all of the file.
+    Indexed(Signatures),
     Unknown,
 }
 
@@ -95,8 +96,12 @@ impl FileSlot {
         }
     }
 
-    /// If the record holds for all of `epoch` and covers the whole file, adds its signatures to `into`.
-    pub(super) fn summarize(&self, epoch: Option<Epoch>, into: &mut Vec<Signature>) -> Summary {
+    /// [`Summary::Unknown`] unless the record holds for all of `epoch`.
+    pub(super) fn summarize<T>(
+        &self,
+        epoch: Option<Epoch>,
+        copy: impl FnOnce(&[Block]) -> T,
+    ) -> Summary<T> {
         let state = self.0.lock();
         let record = state
             .record
@@ -108,10 +113,7 @@ impl FileSlot {
                 blocks,
                 is_whole: true,
                 ..
-            }) => {
-                into.extend(blocks.iter().map(|block| block.signature.clone()));
-                Summary::Indexed
-            }
+            }) => Summary::Indexed(copy(blocks)),
             _ => Summary::Unknown,
         }
     }
@@ -214,6 +216,14 @@ impl CachedFile<'_> {
             }
             _ => Some(0),
         }
+    }
+
+    /// Whether a list that was recorded now would have its signatures.
+    pub fn is_summarized(&self) -> bool {
+        matches!(
+            self.slot.summarize(self.location.epoch, |_| ()),
+            Summary::Indexed(())
+        )
     }
 
     pub fn forget(&self) {

@@ -42,7 +42,7 @@ pub struct WalkKey {
 #[derive(Default)]
 pub struct FileList {
     pub directories: Vec<ListedDir>,
-    /// What the walk passed over, and the binary files that are left off the list.
+    /// What the walk passed over.
     pub skipped: Skipped,
     files: Vec<IndexedFile>,
     signatures: Vec<Signature>,
@@ -63,8 +63,8 @@ pub struct ListedDir {
 
 struct IndexedFile {
     entry: u32,
-    /// `None` unless the file is wholly indexed and checked in its epoch.
-    signatures: Option<Range<u32>>,
+    /// With the places of its signatures.
+    summary: Summary<Range<u32>>,
 }
 
 /// A directory whose rules can change with no event, such as a submodule.
@@ -84,28 +84,25 @@ impl FileList {
         excluded: Vec<(usize, bool)>,
         skipped: Skipped,
     ) {
-        // A binary file is counted here only if it is left off the list. Otherwise each visit counts it.
+        // Each use of the list counts the binary files.
         self.skipped += Skipped {
             binary: 0,
             ..skipped
         };
         let first_file = self.files.len();
         for &entry in visited {
-            let first_signature = self.signatures.len() as u32;
-            let summary = state
-                .slot(entry)
-                .map(|slot| slot.summarize(state.epoch, &mut self.signatures));
-            let signatures = match summary {
-                Some(Summary::Binary) => {
-                    self.skipped.binary += 1;
-                    continue;
-                }
-                Some(Summary::Indexed) => Some(first_signature..self.signatures.len() as u32),
-                Some(Summary::Unknown) | None => None,
+            let summary = match state.slot(entry) {
+                Some(slot) => slot.summarize(state.epoch, |blocks| {
+                    let first = self.signatures.len() as u32;
+                    self.signatures
+                        .extend(blocks.iter().map(|block| block.signature.clone()));
+                    first..self.signatures.len() as u32
+                }),
+                None => Summary::Unknown,
             };
             self.files.push(IndexedFile {
                 entry: entry as u32,
-                signatures,
+                summary,
             });
         }
         let files = first_file..self.files.len();
@@ -131,18 +128,21 @@ impl FileList {
         self.indexes.push((index, tracked.digest));
     }
 
-    /// Each file's index in the directory's listing, with its signatures if they cover all of it.
+    /// Each file's index in the directory's listing, with what is known of it.
     #[inline]
     pub fn files_in(
         &self,
         directory: &ListedDir,
-    ) -> impl Iterator<Item = (usize, Option<&[Signature]>)> {
+    ) -> impl Iterator<Item = (usize, Summary<&[Signature]>)> {
         self.files[directory.files.clone()].iter().map(|file| {
-            let range = file.signatures.as_ref();
-            (
-                file.entry as usize,
-                range.map(|range| &self.signatures[range.start as usize..range.end as usize]),
-            )
+            let summary = match &file.summary {
+                Summary::Binary => Summary::Binary,
+                Summary::Indexed(range) => {
+                    Summary::Indexed(&self.signatures[range.start as usize..range.end as usize])
+                }
+                Summary::Unknown => Summary::Unknown,
+            };
+            (file.entry as usize, summary)
         })
     }
 

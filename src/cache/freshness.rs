@@ -1,4 +1,4 @@
-//! Whether a record still describes its file or directory. Every such decision is made here.
+//! Whether a record still describes its file or directory.
 //!
 //! A record is made with a [`Validity`], from a stamp taken before the read. It is valid for as long as
 //! the stamp is the same. One comparison serves for a whole [`Epoch`].
@@ -51,9 +51,27 @@ fn is_written_back(file: &File, stamp: &Stamp, moment: SystemTime) -> bool {
 pub struct Epoch(NonZeroU64);
 
 impl Epoch {
-    pub(super) fn begin() -> Self {
-        static ISSUED: AtomicU64 = AtomicU64::new(0);
-        Self(NonZeroU64::MIN.saturating_add(ISSUED.fetch_add(1, Relaxed)))
+    pub(super) fn of_call() -> Self {
+        Self::begin(0)
+    }
+
+    #[cfg_attr(
+        not(any(target_os = "linux", test)),
+        expect(dead_code, reason = "only Linux has a watch")
+    )]
+    pub(super) fn of_watch() -> Self {
+        Self::begin(1)
+    }
+
+    /// The lowest bit tells the two kinds apart, which keeps a record small.
+    fn begin(kind: u64) -> Self {
+        static ISSUED: AtomicU64 = AtomicU64::new(1);
+        let number = ISSUED.fetch_add(1, Relaxed);
+        Self(NonZeroU64::new((number << 1) | kind).expect("they are counted from 1"))
+    }
+
+    fn is_of_watch(self) -> bool {
+        self.0.get() & 1 == 1
     }
 }
 
@@ -71,8 +89,16 @@ impl Location {
 
     /// A directory's watch misses writes through another link, and to a file mounted from elsewhere.
     fn epoch_covering(self, stamp: &Stamp) -> Option<Epoch> {
-        self.epoch
-            .filter(|_| !stamp.has_other_names && self.disk_of(stamp).is_some())
+        let is_heard = !stamp.has_other_names && self.disk_of(stamp).is_some();
+        self.epoch.filter(|epoch| is_heard || !epoch.is_of_watch())
+    }
+
+    /// For a file that is opened by its path: a watch vouches only for the directory that it was put on.
+    pub fn without_watch(self) -> Self {
+        Self {
+            epoch: self.epoch.filter(|epoch| !epoch.is_of_watch()),
+            ..self
+        }
     }
 }
 
@@ -86,20 +112,19 @@ pub struct Validity {
 }
 
 impl Validity {
-    /// For a file that is about to be read, in a call that `began` then. `None` if a later write might
+    /// For a file that is about to be indexed. `stamp` was taken after `now`. `None` if a later write might
     /// leave no trace in `stamp`, in which case nothing may be remembered.
     pub fn of_file(
         file: &File,
         stamp: &Stamp,
-        began: SystemTime,
+        now: SystemTime,
         location: Location,
     ) -> Option<Self> {
         let is_local = || match location.disk_of(stamp) {
             Some(disk) => disk.is_local,
             None => platform::is_local_disk(file),
         };
-        let is_reliable =
-            is_settled(stamp, began) && is_local() && is_written_back(file, stamp, began);
+        let is_reliable = is_settled(stamp, now) && is_local() && is_written_back(file, stamp, now);
         is_reliable.then(|| Self {
             stamp: Some(digest(stamp)),
             verified_in: location.epoch_covering(stamp),
@@ -189,7 +214,7 @@ mod tests {
                 device: 1,
                 is_local: true,
             }),
-            epoch: Some(Epoch::begin()),
+            epoch: Some(Epoch::of_watch()),
         }
     }
 
@@ -234,6 +259,24 @@ mod tests {
         assert_eq!(
             stamps_taken(Stamp { device: 9, ..STAMP }, &[watched(); 3]),
             3
+        );
+    }
+
+    #[test]
+    fn a_call_takes_one_stamp_even_of_a_file_with_other_names() {
+        let in_call = Location {
+            epoch: Some(Epoch::of_call()),
+            ..watched()
+        };
+        assert_eq!(
+            stamps_taken(
+                Stamp {
+                    has_other_names: true,
+                    ..STAMP
+                },
+                &[in_call; 3]
+            ),
+            1
         );
     }
 

@@ -1,8 +1,9 @@
 //! Everything that one call remembers for the next: directory listings, ignore verdicts, tracked
 //! paths, signatures of files, and flat lists of whole trees.
 //!
-//! Two files make the decisions that a wrong result could come from. [`freshness`] decides whether a
-//! record is still valid, and [`filter`] decides that a block or a file cannot match.
+//! A wrong result could come from two kinds of decision. [`freshness`] decides whether a record is still valid,
+//! given the epoch that [`directory`] and [`preparation`] choose, and [`file_list`] whether a list is. [`filter`]
+//! decides that a block or a file cannot match.
 //!
 //! # Lock order
 //!
@@ -43,7 +44,7 @@ use crate::api::{CacheMode, CacheStats};
 use crate::tree::DirPath;
 pub use backlog::{Backlog, WaitingFile};
 pub use directory::{CachedDir, DirState, ParentDir};
-pub use file::{CachedFile, FileSlot, Lookup, PartialRead};
+pub use file::{CachedFile, FileSlot, Lookup, PartialRead, Summary};
 use file_list::FileLists;
 pub use file_list::{FileList, ListLookup, ListedDir, WalkKey};
 pub use filter::{BlockFilter, rules_out};
@@ -115,11 +116,14 @@ impl Default for Cache {
 }
 
 impl Cache {
-    /// `None` if the cache has to be replaced, because it cannot be brought under the policy's cap.
+    /// `None` if the cache has to be replaced, because it is over the policy's cap or a new one would serve better.
     pub fn session(self: &Arc<Self>, policy: CachePolicy) -> Option<Session> {
         let call = self.calls.fetch_add(1, Relaxed);
         let needs_sweep = call.is_multiple_of(SWEEP_EVERY) && self.budget.take_refusal();
-        if self.budget.used() > policy.max_bytes || (needs_sweep && !self.sweep(call)) {
+        if self.budget.used() > policy.max_bytes
+            || (needs_sweep && !self.sweep(call))
+            || self.signatures.is_worn(policy.max_bytes)
+        {
             return None;
         }
         self.budget.set_cap(policy.max_bytes);
@@ -157,7 +161,6 @@ impl Cache {
     /// Drops idle directories. Returns false if most of the memory is then still held by signatures of
     /// files that are gone, which share their slabs with live ones.
     fn sweep(&self, call: u64) -> bool {
-        let used_before = self.budget.used();
         let mut live_bytes = self.rules.sweep(call);
         self.top.for_each(|node, state| {
             state
@@ -168,9 +171,7 @@ impl Cache {
         for (_, slot) in self.named_files.lock().iter() {
             live_bytes += slot.signature_bytes();
         }
-        if self.budget.used() < used_before / 2 {
-            self.signatures.stop_shortening();
-        }
+
         live_bytes >= self.budget.used() / 2
     }
 }
@@ -206,7 +207,7 @@ impl Basis {
     /// For a call that relies on its own checks alone.
     fn own() -> Self {
         Self {
-            epoch: Some(Epoch::begin()),
+            epoch: Some(Epoch::of_call()),
             list_generation: None,
         }
     }

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use super::files::visit_scope;
 use crate::assist::{self, Conditions, Interpretations};
 use crate::cache::Session;
 use crate::control::Control;
-use crate::files::Traversal;
+use crate::files::{Traversal, visit_scope};
 use crate::matches::Matches;
 use crate::request::SearchRequest;
 use crate::scan::{PatternSpec, Scan, ScanPlan};
 use crate::scope::Scope;
 
+const REPAIR_TIME: Duration = Duration::from_secs(3);
 const COUNTING_TIME: Duration = Duration::from_millis(500);
 
 /// Looks for one pattern at a time, under no conditions.
@@ -25,7 +25,16 @@ pub struct SinglePasses<'a> {
 impl SinglePasses<'_> {
     /// Returns whether any of the conditions is now read differently.
     pub fn repair(&self, conditions: &mut Conditions) -> bool {
-        conditions.repair(|readings| self.scan(readings, Some(1), self.control))
+        let control = self.control.for_extra_work(REPAIR_TIME);
+        conditions.repair(|readings| {
+            let found = self.scan(readings, Some(1), &control);
+            // A scan that was cut short may have missed the pattern as it was written.
+            if control.has_stopped_work() {
+                Vec::new()
+            } else {
+                found
+            }
+        })
     }
 
     /// Says in how many files the pattern alone occurs.

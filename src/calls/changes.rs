@@ -9,12 +9,11 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::checked_scope::CheckedScope;
-use super::files::visit_scope;
 use crate::api::{ChangedFile, Page};
 use crate::cache::Session;
 use crate::control::Control;
 use crate::error::Result;
-use crate::files::{FileEntry, Outcome, Traversal, Visitor};
+use crate::files::{FileEntry, Outcome, Traversal, Visitor, visit_scope};
 use crate::git::{self, Change, Changes};
 use crate::matches::Matches;
 use crate::report::{self, ChangeListing, Extras};

@@ -6,9 +6,6 @@ use crate::control::Control;
 use crate::error::Result;
 use crate::scope::{AllowedRoots, Scope, ScopeSpec};
 
-/// Each may cost a walk.
-const MAX_GUESSED_PATHS: usize = 20;
-
 pub struct CheckedScope<'a> {
     pub scope: Scope,
     /// How it was spelled once assist had tidied it.
@@ -33,8 +30,9 @@ impl<'a> CheckedScope<'a> {
         let mut statements = Vec::new();
         if assists {
             spec = assist::arguments::tidy_scope(written, allowed);
-            for path in spec.paths.iter_mut().take(MAX_GUESSED_PATHS) {
-                let found = assist::find_path(path, allowed, control);
+            let texts: Vec<_> = spec.paths.iter().map(String::as_str).collect();
+            let found = assist::find_paths(&texts, allowed, control);
+            for (path, found) in spec.paths.iter_mut().zip(found) {
                 *path = found.path;
                 statements.extend(found.statement);
             }

@@ -159,9 +159,17 @@ fn selected_paths(
     };
     let mut found = Vec::new();
     let mut missing = Vec::new();
+    let needs_guess = |path: &str| search.assist && !has_matches(path);
+    let unknown: Vec<_> = paths
+        .iter()
+        .map(String::as_str)
+        .filter(|path| needs_guess(path))
+        .collect();
+    let mut guesses = assist::find_paths(&unknown, &search.allowed, control).into_iter();
     for mut path in paths {
-        if search.assist && !has_matches(&path) {
-            let guessed = assist::find_path(&path, &search.allowed, control);
+        if needs_guess(&path)
+            && let Some(guessed) = guesses.next()
+        {
             extras.statements.extend(guessed.statement);
             path = guessed.path;
         }

@@ -21,6 +21,10 @@ pub fn subjects_of(
     remarks: &mut Vec<String>,
 ) -> Result<Vec<Subject<'static>>> {
     let mut lookup = finder.find(name)?;
+    remarks.extend(
+        report::lookup_gaps(&name.to_string(), &lookup.definitions, &lookup.stats)
+            .filter(|gaps| !remarks.contains(gaps)),
+    );
     let Some(best) = lookup.definitions.found.first().cloned() else {
         let cause = report::no_definition(&lookup.namesakes, lookup.mentions, &finder.scope.roots);
         let mut subjects = vec![Subject {
@@ -35,7 +39,7 @@ pub fn subjects_of(
         }
         return Ok(subjects);
     };
-    if best.symbol.name != name.name {
+    if !best.symbol.name.ends_with(&name.name) {
         remarks.push(format!("Found {name} only by ignoring case."));
     }
     let shown = put_shown_first(&mut lookup.definitions.found, &best).min(room);

@@ -5,11 +5,10 @@ use std::io;
 
 use thread_local::ThreadLocal;
 
-use super::files::visit_scope;
 use crate::cache::{CachePolicy, Session};
 use crate::control::Control;
 use crate::error::Result;
-use crate::files::{FileEntry, Outcome, Traversal, Visitor};
+use crate::files::{FileEntry, Outcome, Traversal, Visitor, visit_scope};
 use crate::report::DirectoryView;
 use crate::scope::{AllowedRoots, Scope, ScopeSpec};
 

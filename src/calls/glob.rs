@@ -4,12 +4,11 @@ use std::io;
 use thread_local::ThreadLocal;
 
 use super::checked_scope::CheckedScope;
-use super::files::visit_scope;
 use crate::api::{GlobOptions, GlobResult};
 use crate::cache::Session;
 use crate::control::Control;
 use crate::error::{Code, Result};
-use crate::files::{FileEntry, Outcome, Traversal, Visitor, WalkStats};
+use crate::files::{FileEntry, Outcome, Traversal, Visitor, WalkStats, visit_scope};
 use crate::platform::EntryKind;
 use crate::report::{self, GlobMatches, ListedFile};
 use crate::request::GlobRequest;

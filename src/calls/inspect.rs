@@ -21,6 +21,7 @@ pub fn inspect(options: InspectOptions, control: &Control) -> Result<InspectResu
         request: &request,
         remarks: Vec::new(),
         frames: Vec::new(),
+        has_later_names: false,
         control,
     };
     let snapshot;
@@ -65,6 +66,8 @@ pub fn inspect(options: InspectOptions, control: &Control) -> Result<InspectResu
         caller_notes: &request.notes,
         command: request.command.as_deref(),
         waiting,
+        has_later_names: inspector.has_later_names,
+        charset: request.charset,
         is_detailed: request.is_detailed(),
     };
     Ok(report::inspect_reply(&examined, &extras))
@@ -75,6 +78,7 @@ struct Inspector<'a> {
     remarks: Vec<String>,
     /// The stack frames among the targets that name their function.
     frames: Vec<Frame>,
+    has_later_names: bool,
     control: &'a Control,
 }
 
@@ -88,26 +92,36 @@ impl Inspector<'_> {
         let assists = self.request.assist;
         let mut texts = Vec::new();
         for (text, focus) in places {
-            let frames = if assists && !allowed.exists(text) {
+            let mut frames = if assists && !allowed.exists(text) {
                 assist::frames(text)
             } else {
                 vec![text.as_str()]
             };
-            texts.extend(
-                frames
-                    .into_iter()
-                    .take(MAX_FRAMES)
-                    .map(|frame| (frame, *focus)),
-            );
+            if frames.len() > MAX_FRAMES {
+                // Languages differ on which end has the frame that failed.
+                let dropped = frames
+                    .drain(MAX_FRAMES / 2..frames.len() - MAX_FRAMES / 2)
+                    .count();
+                self.remarks.push(format!(
+                    "Left out {} from the middle of the trace.",
+                    words::counted(dropped, "frame")
+                ));
+            }
+            texts.extend(frames.into_iter().map(|frame| (frame, *focus)));
         }
         let is_trace = texts.len() > places.len();
         let mut subjects = Vec::new();
         let mut errors = Vec::new();
+        let written: Vec<_> = texts
+            .iter()
+            .filter(|_| assists)
+            .map(|&(text, _)| text)
+            .collect();
+        let mut found = assist::find_paths(&written, allowed, self.control).into_iter();
         for &(text, focus) in &texts {
-            let (path, focus) = if assists {
-                self.find(text, focus, allowed)
-            } else {
-                (text.to_owned(), focus)
+            let (path, focus) = match found.next() {
+                Some(found) => self.take(found, focus),
+                None => (text.to_owned(), focus),
             };
             let subject = |path, kind| Subject {
                 path,
@@ -115,7 +129,9 @@ impl Inspector<'_> {
                 focus,
                 matched: None,
             };
-            match self.resolve(&path, focus, allowed) {
+            // Looking for the nearest paths takes time, so only the first few failures get them.
+            let suggests = assists && errors.len() < if is_trace { 1 } else { MAX_TARGETS };
+            match self.resolve(&path, focus, suggests, allowed) {
                 Ok((shown, kind)) => {
                     self.frames
                         .extend(Frame::new(text, &shown).filter(|_| assists));
@@ -149,8 +165,7 @@ impl Inspector<'_> {
     }
 
     /// A line that the call gave on its own wins over one in the text.
-    fn find(&mut self, text: &str, focus: Focus, allowed: &AllowedRoots) -> (String, Focus) {
-        let found = assist::find_path(text, allowed, self.control);
+    fn take(&mut self, found: assist::FoundPath, focus: Focus) -> (String, Focus) {
         self.remarks.extend(
             found
                 .statement
@@ -168,6 +183,7 @@ impl Inspector<'_> {
         &self,
         path: &str,
         focus: Focus,
+        suggests: bool,
         allowed: &AllowedRoots,
     ) -> Result<(String, SubjectKind)> {
         let assists = self.request.assist;
@@ -180,7 +196,7 @@ impl Inspector<'_> {
             Ok(_) => Err(Code::InvalidRequest.because(format!(
                 "{path:?} is a directory. Inspect a file, or list it with glob."
             ))),
-            Err(error) if assists => Err(assist::with_nearest_paths(
+            Err(error) if suggests => Err(assist::with_nearest_paths(
                 error,
                 &[path.to_owned()],
                 allowed,
@@ -205,7 +221,8 @@ impl Inspector<'_> {
                 .because("symbol has no name in it. Send one such as \"HashMap.resize\"."));
         }
         let later = names.split_off(names.len().min(MAX_TARGETS));
-        if !later.is_empty() {
+        self.has_later_names = !later.is_empty();
+        if self.has_later_names {
             let later: Vec<_> = later.iter().map(ToString::to_string).collect();
             self.remarks.push(format!(
                 "A call takes {MAX_TARGETS} names. Ask again for {}.",

@@ -1,12 +1,11 @@
 use std::time::Duration;
 
 use super::checked_scope::CheckedScope;
-use super::files::visit_scope;
 use crate::api::{LocateOptions, LocateResult};
 use crate::cache::Session;
 use crate::control::Control;
 use crate::error::Result;
-use crate::files::Traversal;
+use crate::files::{Traversal, visit_scope};
 use crate::locate::{Miss, Question, Sample, Shortlist, best_places};
 use crate::rank::Classifier;
 use crate::report;
@@ -73,7 +72,7 @@ pub fn locate(options: LocateOptions, control: &Control) -> Result<LocateResult>
         places,
         &traversal.finish().0,
         &statements,
-        &request.notes,
+        &request,
     ))
 }
 

@@ -6,7 +6,6 @@ mod checked_scope;
 mod cursor;
 mod definitions;
 mod directory;
-mod files;
 mod glob;
 mod inspect;
 mod locate;

@@ -7,14 +7,13 @@ use std::time::SystemTime;
 
 use tempfile::TempDir;
 
-use super::files::{FileSource, visit_scope};
 use crate::api::CacheMode;
 use crate::cache::freshness::{is_settled, set_settle_time};
 use crate::cache::{
     Backlog, BlockFilter, Cache, CachePolicy, DirState, Lookup, Session, tracked_paths,
 };
 use crate::control::Control;
-use crate::files::{Traversal, WalkStats};
+use crate::files::{FileSource, Traversal, WalkStats, visit_scope};
 use crate::git::Repository;
 use crate::pattern::{Flags, Pattern};
 use crate::platform;

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::{FileEntry, Outcome, Traversal, Visitor, WalkStats};
-use crate::cache::{FileList, ListedDir, WalkKey};
+use crate::cache::{FileList, ListedDir, Summary, WalkKey};
 use crate::scope::Root;
 use crate::tree::DirPath;
 
@@ -66,14 +66,21 @@ impl Replay<'_, '_> {
         let traversal = self.traversal;
         // Most directories have nothing to read, and never need their path.
         let path = std::cell::LazyCell::new(|| DirPath::new(self.root, directory.relative.clone()));
-        for (index, signatures) in self.list.files_in(directory) {
-            if signatures.is_some_and(|signatures| visitor.rules_out(signatures)) {
-                stats.record(Outcome::RuledOut);
-            } else if !traversal.is_over(visitor) {
-                let file = FileEntry::listed(&path, &directory.state, index, traversal.session);
-                let outcome = traversal.visit(&file, visitor, stats);
-                if signatures.is_none() && outcome == Some(Outcome::RuledOut) {
-                    self.is_outdated.store(true, Relaxed);
+        for (index, summary) in self.list.files_in(directory) {
+            match summary {
+                Summary::Indexed(signatures) if visitor.rules_out(signatures) => {
+                    stats.record(Outcome::RuledOut)
+                }
+                Summary::Binary if visitor.reads_text() => stats.record(Outcome::Binary),
+                _ if traversal.is_over(visitor) => {}
+                _ => {
+                    let file = FileEntry::listed(&path, &directory.state, index, traversal.session);
+                    traversal.visit(&file, visitor, stats);
+                    if matches!(summary, Summary::Unknown)
+                        && file.cached.is_some_and(|cached| cached.is_summarized())
+                    {
+                        self.is_outdated.store(true, Relaxed);
+                    }
                 }
             }
         }

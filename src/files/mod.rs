@@ -5,6 +5,7 @@ mod bounded;
 mod cached_list;
 mod entry;
 mod excluded;
+mod source;
 mod stats;
 mod traversal;
 mod walk;
@@ -12,9 +13,11 @@ mod walk;
 use std::io;
 
 pub use bounded::BoundedVisitor;
-pub use cached_list::visit_list;
 pub use entry::FileEntry;
 pub use excluded::{Excluded, ExcludedEntries};
+#[cfg(test)]
+pub use source::FileSource;
+pub use source::visit_scope;
 pub use stats::{Outcome, WalkStats};
 pub use traversal::Traversal;
 pub use walk::Walk;
@@ -29,6 +32,11 @@ pub trait Visitor: Sync {
 
     /// Whether a file whose blocks have these signatures need not be visited.
     fn rules_out(&self, _: &[Signature]) -> bool {
+        false
+    }
+
+    /// If so, a file that is known to be binary need not be visited.
+    fn reads_text(&self) -> bool {
         false
     }
 

@@ -30,6 +30,10 @@ pub struct WalkStats {
 }
 
 impl WalkStats {
+    pub fn unread(&self) -> Option<Vec<String>> {
+        (!self.problems.is_empty()).then(|| self.problems.keys().cloned().collect())
+    }
+
     #[inline]
     pub fn record(&mut self, outcome: Outcome) {
         match outcome {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use parking_lot::Mutex;
 use thread_local::ThreadLocal;
 
-use super::{Excluded, ExcludedEntries, FileEntry, Outcome, Visitor, WalkStats};
+use super::{Excluded, ExcludedEntries, FileEntry, Visitor, WalkStats};
 use crate::cache::Session;
 use crate::control::Control;
 use crate::error::Code;
@@ -59,21 +59,10 @@ impl<'a> Traversal<'a> {
 
     /// `stats` are those of one batch, which the source later hands to [`Self::add`].
     #[inline]
-    pub(super) fn visit(
-        &self,
-        file: &FileEntry,
-        visitor: &impl Visitor,
-        stats: &mut WalkStats,
-    ) -> Option<Outcome> {
+    pub(super) fn visit(&self, file: &FileEntry, visitor: &impl Visitor, stats: &mut WalkStats) {
         match visitor.file(file) {
-            Ok(outcome) => {
-                stats.record(outcome);
-                Some(outcome)
-            }
-            Err(error) => {
-                self.fail(&error, file.shown());
-                None
-            }
+            Ok(outcome) => stats.record(outcome),
+            Err(error) => self.fail(&error, file.shown()),
         }
     }
 

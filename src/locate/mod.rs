@@ -14,7 +14,7 @@ mod shortlist;
 mod terms;
 
 pub use miss::{Miss, Suggestion};
-pub use places::{ScoredPlace, best_places};
+pub use places::{FoundPlace, best_places};
 pub use question::Question;
 pub use sample::Sample;
 pub use shortlist::Shortlist;

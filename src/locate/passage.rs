@@ -63,7 +63,7 @@ pub fn best_passage<'a>(
     parsed: &'a Parsed,
 ) -> Option<Passage<'a>> {
     let with_symbol = |(value, line): (f32, &'a HitLine)| {
-        let symbol = parsed.enclosing(line.number);
+        let symbol = parsed.enclosing_or_inferred(line.number);
         let for_symbol = symbol.map_or(0.0, |symbol| symbol_value(question, symbol, lines));
         let is_test = symbol.is_some_and(|symbol| parsed.is_in_test_module(symbol));
         let share = if is_test {

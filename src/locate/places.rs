@@ -1,5 +1,6 @@
 //! A closer look at the files on a question's shortlist: their final order, and the place in each.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -21,21 +22,37 @@ const FOR_ADJACENT_TERMS: f32 = 2.0;
 const ADJACENT_BYTES: usize = 8;
 /// No one writes lines of this average length by hand.
 const MINIFIED_LINE_BYTES: usize = 500;
-/// Only so many places name other symbols in their files. Only the first has a second line.
-const DETAILED_PLACES: usize = 2;
+/// Only so many places have a second line, and name other symbols in their files.
+const DETAILED_PLACES: usize = 3;
 /// For all the places of a call. Those that are left go without a symbol.
 const PARSE_TIME: Duration = Duration::from_millis(500);
 
-pub struct ScoredPlace {
+pub struct FoundPlace {
     pub ranked: RankedPlace,
     pub symbol: Option<FileSymbol>,
-    pub score: f32,
 }
 
-struct RatedFile {
-    candidate: ShortlistEntry<()>,
-    lines: Vec<HitLine>,
+/// A file, read again.
+struct WordedFile {
     source: Source,
+    hits: Vec<TermHit>,
+    lines: Vec<HitLine>,
+}
+
+impl WordedFile {
+    /// `None` if it can no longer be read.
+    fn read(question: &Question, real: &Path, control: &Control) -> Option<Self> {
+        control.check().ok()?;
+        let source = Source::read(real, ReadOptions::default(), control).ok()?;
+        let text = source.searched_text()?;
+        let hits = all_hits(&question.terms, FoldedText::new(text, &mut Vec::new()));
+        let lines = hit_lines(question, text, &hits);
+        Some(Self {
+            source,
+            hits,
+            lines,
+        })
+    }
 }
 
 pub fn best_places(
@@ -44,25 +61,16 @@ pub fn best_places(
     limit: usize,
     classifier: &Classifier,
     control: &Control,
-) -> Vec<ScoredPlace> {
-    let rate = |candidate| rate_closely(question, candidate, classifier, control);
+) -> Vec<FoundPlace> {
     // Each text is dropped and the few that are shown are read again, as all of them could be large.
     let mut rated: Vec<_> = candidates
         .into_par_iter()
-        .filter_map(|candidate| Some(rate(candidate)?.candidate))
+        .filter_map(|candidate| rate_closely(question, candidate, classifier, control))
         .collect();
     rated.sort_by(|left, right| right.score.total_cmp(&left.score));
     rated.truncate(limit);
     let deadline = Instant::now() + PARSE_TIME;
-    let place = |(rank, candidate)| {
-        Some(place_in(
-            question,
-            rate(candidate)?,
-            rank,
-            deadline,
-            control,
-        ))
-    };
+    let place = |(rank, candidate)| place_in(question, candidate, rank, deadline, control);
     rated
         .into_par_iter()
         .with_max_len(1)
@@ -71,23 +79,23 @@ pub fn best_places(
         .collect()
 }
 
-/// `None` if the file can no longer be read.
 fn rate_closely(
     question: &Question,
     mut candidate: ShortlistEntry<()>,
     classifier: &Classifier,
     control: &Control,
-) -> Option<RatedFile> {
-    control.check().ok()?;
-    let source = Source::read(&candidate.real, ReadOptions::default(), control).ok()?;
-    let text = source.searched_text()?;
-    let hits = all_hits(&question.terms, FoldedText::new(text, &mut Vec::new()));
-    let lines = hit_lines(question, text, &hits);
-
+) -> Option<ShortlistEntry<()>> {
+    let WordedFile {
+        source,
+        mut hits,
+        lines,
+    } = WordedFile::read(question, &candidate.real, control)?;
     let defined = lines
         .iter()
         .map(|line| line.defined)
         .fold(TermSet::default(), TermSet::with);
+    // A whole name would stand between its own words.
+    hits.retain(|hit| hit.term < question.words);
     let follows = |pair: &&[TermHit]| {
         let reach = question.terms[pair[0].term].first_spelling().len() + ADJACENT_BYTES;
         pair[1].term == pair[0].term + 1 && pair[1].at - pair[0].at < reach
@@ -97,34 +105,26 @@ fn rate_closely(
         .filter(follows)
         .map(|pair| pair[0].term)
         .collect();
-    let share_adjacent = adjacent.len() as f32 / (question.terms.len().max(2) - 1) as f32;
+    let share_adjacent = adjacent.len() as f32 / (question.words.max(2) - 1) as f32;
     let share = question.share_for(candidate.kind);
     candidate.score += share
         * (FOR_DEFINED_TERMS * question.weight_of(defined) + FOR_ADJACENT_TERMS * share_adjacent);
-    if text.len() > MINIFIED_LINE_BYTES * source.last_line()
+    if source.searched_text()?.len() > MINIFIED_LINE_BYTES * source.last_line()
         || classifier.has_generated_header(&candidate.real)
     {
         candidate.score *= question.share_for(FileKind::Generated) / share;
     }
-    Some(RatedFile {
-        candidate,
-        lines,
-        source,
-    })
+    Some(candidate)
 }
 
 fn place_in(
     question: &Question,
-    file: RatedFile,
+    candidate: ShortlistEntry<()>,
     rank: usize,
     deadline: Instant,
     control: &Control,
-) -> ScoredPlace {
-    let RatedFile {
-        candidate,
-        lines,
-        source,
-    } = file;
+) -> Option<FoundPlace> {
+    let WordedFile { source, lines, .. } = WordedFile::read(question, &candidate.real, control)?;
     let time = deadline.saturating_duration_since(Instant::now());
     let likely = likely_lines(question, &lines);
     let mut numbers: Vec<_> = likely.iter().map(|(_, line)| line.number).collect();
@@ -139,7 +139,7 @@ fn place_in(
     let passage = best_passage(question, likely, &lines, file.parsed());
     let second = passage
         .as_ref()
-        .filter(|_| rank == 0)
+        .filter(|_| rank < DETAILED_PLACES)
         .and_then(|passage| passage.second);
     let rivals = passage
         .iter()
@@ -163,9 +163,9 @@ fn place_in(
             real: candidate.real,
             file: file.clone(),
             symbol: symbol.clone(),
-            part_around: None,
+            part: None,
         });
-    ScoredPlace {
+    Some(FoundPlace {
         ranked: RankedPlace {
             path: candidate.path,
             line: best.map_or(1, |best| best.number),
@@ -174,6 +174,5 @@ fn place_in(
             others,
         },
         symbol,
-        score: candidate.score,
-    }
+    })
 }

@@ -33,6 +33,8 @@ pub struct Question {
     text: String,
     /// In the order of the text.
     pub(super) terms: Vec<Term>,
+    /// How many of the terms are words. The others are whole names.
+    pub(super) words: usize,
     weights: Vec<f32>,
     /// The indices of the terms, the heaviest first.
     by_weight: Vec<usize>,
@@ -51,6 +53,7 @@ impl Question {
         }
         let is_cut = terms.len() > MAX_WORDS;
         terms.truncate(MAX_WORDS);
+        let word_count = terms.len();
 
         let is_one_name = !text.trim().contains(char::is_whitespace);
         let mut names: Vec<(String, usize)> = Vec::new();
@@ -90,6 +93,7 @@ impl Question {
         Self {
             text: text.to_owned(),
             terms,
+            words: word_count,
             weights,
             by_weight,
             names,

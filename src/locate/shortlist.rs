@@ -136,6 +136,10 @@ impl<'a, R: Rater> Shortlist<'a, R> {
 }
 
 impl<R: Rater> Visitor for Shortlist<'_, R> {
+    fn reads_text(&self) -> bool {
+        true
+    }
+
     fn file(&self, entry: &FileEntry) -> io::Result<Outcome> {
         let for_path = self.rater.rate_path(entry);
         let is_wanted = |blocks: &[Block]| {

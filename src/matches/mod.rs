@@ -58,11 +58,17 @@ impl FileMatches {
 
     /// The number of the match on this line, if that is one of those held.
     pub fn index_of_line(&self, number: usize) -> Option<usize> {
-        let place = self
-            .lines
+        Some(self.first_index + self.place_of_line(number)?)
+    }
+
+    pub fn line_at(&self, number: usize) -> Option<&Line> {
+        Some(&self.lines[self.place_of_line(number)?])
+    }
+
+    fn place_of_line(&self, number: usize) -> Option<usize> {
+        self.lines
             .binary_search_by_key(&number, |line| line.number)
-            .ok()?;
-        Some(self.first_index + place)
+            .ok()
     }
 }
 

@@ -24,7 +24,7 @@ pub fn pages(_: &File, _size: u64) -> Pages {
 
 #[cfg(target_os = "linux")]
 pub fn pages(file: &File, size: u64) -> Pages {
-    /// A larger file could keep a search waiting for the disk.
+    /// A larger file could keep indexing waiting for the disk.
     const MAX_FLUSHED_BYTES: u64 = 1 << 20;
 
     // An overlay keeps no pages of its own, and `cachestat` does not look beneath it.

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{Stamp, canonicalize, open_file, stamp};
-use crate::text;
+use crate::text::Charset;
 
 const MAX_BYTES: u64 = 4 << 20;
 
@@ -30,7 +30,7 @@ impl SmallFile {
             file.take(stamp.size).read_to_end(&mut bytes)?;
         }
         Ok(Some(Self {
-            text: text::decode(&bytes)?.into_owned(),
+            text: Charset::default().decode(&bytes).into_owned(),
             has_other_names: stamp.has_other_names,
         }))
     }

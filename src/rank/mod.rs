@@ -18,8 +18,9 @@ pub use lines::{LineRole, is_declaring_word};
 use crate::matches::{FileMatches, Line, Matches};
 use crate::scope::{Root, ScopeSpec};
 
-/// Only so many of the best files are opened, to see whether they say that they are generated.
-const HEADERS_READ: usize = 30;
+/// The best files are opened, to see whether they say that they are generated, until so many do not.
+const HANDWRITTEN_FILES: usize = 30;
+const MAX_HEADERS_READ: usize = 1000;
 /// No one writes a longer line of code by hand.
 const MINIFIED_LINE_BYTES: usize = 1000;
 /// Programs here serve the project and are seldom what it is about.
@@ -55,7 +56,12 @@ impl<'a> Intent<'a> {
             .paths
             .iter()
             .filter_map(|path| path.trim_end_matches('/').rsplit('/').next());
-        let filters = spec.globs.iter().chain(&spec.types).map(String::as_str);
+        let filters = spec
+            .globs
+            .iter()
+            .filter(|glob| !glob.starts_with('!'))
+            .chain(&spec.types)
+            .map(String::as_str);
         let scope_words = last_names.chain(filters).collect::<Vec<_>>().join(" ");
         let names: Vec<_> = words::names_in_pattern(pattern).take(64).collect();
         let own_names = names
@@ -200,13 +206,18 @@ pub fn best_first(matches: &Matches, intent: &Intent, roots: &[Root]) -> Vec<Ran
         .collect();
     sort(&mut ranking, intent);
     if ranking.len() > 1 {
-        for ranked in ranking
+        let mut handwritten = 0;
+        let sources = ranking
             .iter_mut()
-            .take(HEADERS_READ)
-            .filter(|ranked| ranked.kind == FileKind::Source)
-        {
+            .filter(|ranked| ranked.kind == FileKind::Source);
+        for ranked in sources.take(MAX_HEADERS_READ) {
             if classifier.has_generated_header(&matches.files[ranked.file].real) {
                 ranked.kind = FileKind::Generated;
+            } else {
+                handwritten += 1;
+            }
+            if handwritten == HANDWRITTEN_FILES {
+                break;
             }
         }
         sort(&mut ranking, intent);
@@ -275,7 +286,7 @@ fn rate(
         .any(|directory| AUXILIARY_DIRECTORIES.contains(&directory));
     let signs = [
         // Not fitted: whoever asks for one name is given its definition before its uses.
-        (5.0, best.defines_name && intent.is_one_name),
+        (20.0, best.defines_name && intent.is_one_name),
         (0.4, best.defines_name),
         (0.3, best.defines_name && best.is_same_case),
         (0.4, best.role == LineRole::Definition),

@@ -94,10 +94,7 @@ impl BaselineText {
             .flatten();
         let mut printed = 0;
         for number in wanted.into_iter().flatten() {
-            let matched = matches
-                .binary_search_by_key(&number, |line| line.number)
-                .ok()
-                .map(|place| &*matches[place].text);
+            let matched = file.line_at(number).map(|line| &*line.text);
             if let Some(text) = source
                 .as_ref()
                 .and_then(|source| source.line(number))

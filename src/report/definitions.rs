@@ -2,6 +2,7 @@
 
 use super::words::{self, counted};
 use crate::api::Definition;
+use crate::files::WalkStats;
 use crate::matches::Matches;
 use crate::request::View;
 use crate::scope::Root;
@@ -108,4 +109,16 @@ pub fn no_definition(namesakes: &Definitions, mentions: usize, roots: &[Root]) -
             counted(mentions, "line")
         ),
     }
+}
+
+/// What a lookup could not see. Files that were left unparsed matter only if it found nothing in the likelier ones.
+pub fn lookup_gaps(name: &str, definitions: &Definitions, stats: &WalkStats) -> Option<String> {
+    let unparsed = if definitions.is_lower_bound && definitions.found.is_empty() {
+        format!(
+            "Some files that have {name} were too many or too large to parse. Give a path, or search for it."
+        )
+    } else {
+        String::new()
+    };
+    Some(super::assemble([&*words::problems(stats), &unparsed])).filter(|gaps| !gaps.is_empty())
 }

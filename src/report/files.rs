@@ -151,6 +151,7 @@ pub fn glob_reply(
         complete: paths.len() == total,
         paths,
         total_files: total,
+        unread: stats.unread(),
         spill_path,
     }
 }

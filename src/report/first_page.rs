@@ -40,7 +40,6 @@ pub fn first_page(snapshot: &Snapshot, extras: &Extras, control: &Control) -> Re
             &writer,
             &files,
             writer.list(&files, writer.page_allowance(), &[]),
-            writer.page_allowance(),
         ))
     } else {
         within_budget(&writer, &files, is_paged)
@@ -83,11 +82,12 @@ fn within_budget(writer: &PageWriter, files: &[&FileMatches], is_paged: bool) ->
     if lesser_matches > 0
         && let Some(listed) = whole(files, for_all)
     {
-        return Some(with_bodies(writer, files, listed, allowance));
+        return Some(with_bodies(writer, files, listed));
     }
-    let listed =
-        whole(better, allowance).or_else(|| is_paged.then(|| writer.list(better, part, &[])))?;
-    Some(with_bodies(writer, better, listed, allowance))
+    match whole(better, allowance) {
+        Some(listed) => Some(with_bodies(writer, better, listed)),
+        None => is_paged.then(|| writer.list(better, part, &[])),
+    }
 }
 
 /// Whether the paths and the matching lines alone, with no label or context, are within `characters`.
@@ -102,14 +102,9 @@ fn rows_may_fit(files: &[&FileMatches], characters: usize) -> bool {
 }
 
 /// Lists `files` again with each of the likely bodies that fits the budget and pushes no match off the page.
-fn with_bodies(
-    writer: &PageWriter,
-    files: &[&FileMatches],
-    mut listed: Listed,
-    allowance: Allowance,
-) -> Listed {
+fn with_bodies(writer: &PageWriter, files: &[&FileMatches], mut listed: Listed) -> Listed {
     let allowance = Allowance {
-        matches: allowance.matches,
+        matches: listed.matches.len(),
         ..writer.budgeted_allowance()
     };
     let mut shown: Vec<&FileSymbol> = Vec::new();

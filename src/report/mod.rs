@@ -20,7 +20,7 @@ pub mod words;
 
 pub use baseline::baseline_size;
 pub use changes::{ChangeListing, change_caveats, changes_statement, shown_path};
-pub use definitions::{Definitions, no_definition, other_definitions};
+pub use definitions::{Definitions, lookup_gaps, no_definition, other_definitions};
 pub use directory::DirectoryView;
 pub use files::{GlobMatches, ListedFile, glob_reply};
 pub use first_page::first_page;

@@ -255,7 +255,7 @@ impl<'a> PageWriter<'a> {
             files_searched: stats.searched,
             searched_paths: origin.roots.iter().map(|root| root.show("")).collect(),
             skipped: stats.skipped,
-            unread: (!stats.problems.is_empty()).then(|| stats.problems.keys().cloned().collect()),
+            unread: stats.unread(),
             not_utf8: matches.gaps.not_utf8.first_ten(),
             notebook_outputs: matches.gaps.notebook_outputs.first_ten(),
             occurrence_ranges_omitted: listed.ranges_omitted,

@@ -4,23 +4,29 @@ use super::words::{self, counted};
 use super::{assemble, caller_notes, rows};
 use crate::api::{LocateResult, RankedPlace};
 use crate::files::WalkStats;
-use crate::locate::{ScoredPlace, Suggestion};
+use crate::locate::{FoundPlace, Suggestion};
+use crate::request::LocateRequest;
 
-/// The best place's code gets what the list of places leaves of this, and more the further it is ahead of the next.
-const USUAL_CHARACTERS: usize = 1500;
-const CHARACTERS_FOR_LEAD: f32 = 1200.0;
+/// A longer symbol is shown in part.
+const MAX_CODE_CHARACTERS: usize = 3500;
+/// That part has so many lines on each side of the place.
+const PART_LINES: usize = 10;
 
 pub fn locate_reply(
-    places: Vec<ScoredPlace>,
+    places: Vec<FoundPlace>,
     stats: &WalkStats,
     statements: &[String],
-    notes: &[String],
+    request: &LocateRequest,
 ) -> LocateResult {
     let mut rows: Vec<_> = places
         .iter()
         .map(|place| place_rows(&place.ranked))
         .collect();
-    if let Some(code) = best_code(&places, rows.iter().skip(1).map(String::len).sum()) {
+    if let Some(code) = places
+        .first()
+        .filter(|_| request.shows_code)
+        .and_then(code_of)
+    {
         rows[0] = code;
     }
     let files: Vec<_> = places.into_iter().map(|place| place.ranked).collect();
@@ -50,7 +56,7 @@ pub fn locate_reply(
         left_out,
         head,
         rows.join("\n"),
-        caller_notes(notes),
+        caller_notes(&request.notes),
     ];
     LocateResult {
         text: assemble(parts.iter().map(String::as_str)),
@@ -60,17 +66,16 @@ pub fn locate_reply(
     }
 }
 
-/// The best place's symbol if there is room for it, or else the lines around the place.
-fn best_code(places: &[ScoredPlace], used: usize) -> Option<String> {
-    let best = places.first()?;
-    let lead = 1.0 - places.get(1).map_or(0.0, |next| next.score / best.score);
-    let room = (USUAL_CHARACTERS + (lead * CHARACTERS_FOR_LEAD) as usize).saturating_sub(used);
+/// The place's symbol if that is short enough, or else the lines around the place.
+fn code_of(best: &FoundPlace) -> Option<String> {
     let whole = best.symbol.as_ref()?;
-    let choices = [whole, &whole.part_around(best.ranked.line)];
+    let choices = [whole, &whole.part_around(best.ranked.line, PART_LINES)];
     let holding = choices
         .into_iter()
         .filter(|choice| choice.lines().contains(&best.ranked.line));
-    let code = holding.map(rows::body).find(|code| code.len() <= room)?;
+    let code = holding
+        .map(rows::body)
+        .find(|code| code.len() <= MAX_CODE_CHARACTERS)?;
     Some(code.trim_end().to_owned())
 }
 

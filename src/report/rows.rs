@@ -136,6 +136,6 @@ pub fn to_match(index: usize, path: &str, line: &Line) -> Match {
 /// The row that follows line `number`, if that is where `body` is cut short.
 pub fn continuation(body: &FileSymbol, number: usize) -> Option<String> {
     let end = body.symbol.end_line;
-    (number == *body.lines().end() && number < end && body.part_around.is_none())
+    (number == *body.lines().end() && number < end && body.part.is_none())
         .then(|| format!("… continues to line {end}\n"))
 }

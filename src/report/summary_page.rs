@@ -54,7 +54,7 @@ impl PageWriter<'_> {
             .unmatched_body
             .iter()
             .chain(&self.extras.bodies)
-            .filter(|body| body.part_around.is_none());
+            .filter(|body| body.part.is_none());
         let body = self.lone_body(bodies, &listed, allowance.characters);
         let more = match rest.len() {
             0 => String::new(),

@@ -15,6 +15,8 @@ pub struct LocateRequest {
     pub assist: bool,
     pub cache: CachePolicy,
     pub limit: usize,
+    /// The caller has left the size of the reply to us.
+    pub shows_code: bool,
     pub notes: Vec<String>,
 }
 
@@ -52,6 +54,7 @@ impl LocateRequest {
             limit: options
                 .limit
                 .map_or(5, |limit| clamped(limit, 1, Self::MAX_LIMIT)),
+            shows_code: options.limit.is_none(),
             notes: options.notes.unwrap_or_default(),
         })
     }

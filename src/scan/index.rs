@@ -30,7 +30,10 @@ pub fn index_now(entry: &FileEntry, cached: CachedFile, control: &Control) {
     }
     let real = entry.real();
     let waiting = WaitingFile {
-        cached,
+        cached: CachedFile {
+            location: cached.location.without_watch(),
+            ..cached
+        },
         name: real.file_name().unwrap_or_default(),
         is_listed: entry.name.is_some(),
         file: entry.open(),

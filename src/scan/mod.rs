@@ -170,6 +170,10 @@ impl Visitor for Scan<'_> {
         cache::rules_out(self.filters(), signatures.iter())
     }
 
+    fn reads_text(&self) -> bool {
+        true
+    }
+
     #[inline]
     fn has_enough(&self) -> bool {
         self.runs[0].collector.total() >= self.stop_after

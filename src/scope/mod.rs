@@ -47,7 +47,7 @@ pub enum Ignored {
     Skip,
     /// They are visited, and marked as ignored.
     Mark,
-    /// No ignore file is read at all.
+    /// No ignore rule is applied.
     Disregard,
 }
 

@@ -14,6 +14,8 @@ use crate::scope::Root;
 pub use cursor::{Cursor, Selection};
 pub use store::{clear_snapshots, keep, snapshot_usage};
 
+const MAX_PATHS_IN_CALL: usize = 20;
+
 pub struct Snapshot {
     id: String,
     pub matches: Matches,
@@ -38,8 +40,7 @@ impl Snapshot {
     /// The arguments, as JSON, that run this search again on just these files.
     pub fn search_in(&self, paths: &[&str]) -> String {
         let Origin { pattern, flags, .. } = &self.origin;
-        let mut call =
-            serde_json::json!({ "pattern": pattern, "paths": paths[..paths.len().min(20)] });
+        let mut call = serde_json::json!({ "pattern": pattern, "paths": paths[..paths.len().min(MAX_PATHS_IN_CALL)] });
         for (name, is_set) in [
             ("literal", flags.literal),
             ("word", flags.word),
@@ -55,7 +56,10 @@ impl Snapshot {
         if let Some(label) = self.origin.request.charset.label() {
             call["encoding"] = label.into();
         }
-        call.to_string()
+        match paths.len().saturating_sub(MAX_PATHS_IN_CALL) {
+            0 => call.to_string(),
+            more => format!("{call}, and likewise for {more} more files"),
+        }
     }
 
     fn bytes(&self) -> usize {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::outlines::infer_within;
 use super::symbols::{Outline, Parsed, Symbol, TIME_LIMIT};
 use super::{ReadOptions, Source, Unavailable};
-use crate::api::{Structure, SymbolRange};
+use crate::api::Structure;
 use crate::control::Control;
 use crate::error::Result;
 use crate::matches::{FileMatches, Line};
@@ -75,35 +75,6 @@ fn window_of(focus: Focus) -> RangeInclusive<usize> {
         }
         Focus::Lines(first, last) => first..=last.min(first + MAX_LINES),
         Focus::Outline => 1..=2 * WINDOW,
-    }
-}
-
-impl From<&Symbol> for SymbolRange {
-    fn from(symbol: &Symbol) -> Self {
-        let Symbol {
-            name,
-            kind,
-            start_line,
-            end_line,
-            ..
-        } = symbol;
-        Self {
-            name: name.clone(),
-            kind: kind.to_string(),
-            start_line: *start_line,
-            end_line: *end_line,
-            qualified_name: None,
-            signature: None,
-        }
-    }
-}
-
-/// With the symbol's whole chain and its signature.
-pub fn detailed_range(parsed: &Parsed, symbol: &Symbol) -> SymbolRange {
-    SymbolRange {
-        qualified_name: Some(parsed.qualified_name(symbol)),
-        signature: Some(symbol.signature.clone()),
-        ..symbol.into()
     }
 }
 

@@ -2,13 +2,15 @@
 
 mod changed;
 mod examine;
+mod file_symbol;
 mod outlines;
 mod parsed;
 mod read;
 pub mod symbols;
 
 pub use changed::changed_symbols;
-pub use examine::{Examined, Finding, Subject, SubjectKind, detailed_range, examine};
+pub use examine::{Examined, Finding, Subject, SubjectKind, examine};
+pub use file_symbol::{FileSymbol, detailed_range};
 pub use outlines::{clear_outlines, outline};
-pub use parsed::{FileSymbol, ParseLimits, ParsedFile, ParsedFiles};
+pub use parsed::{ParseLimits, ParsedFile, ParsedFiles};
 pub use read::{ReadOptions, Source, Unavailable};

@@ -8,20 +8,11 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::Source;
 use super::outlines::{infer_within, outline_within};
-use super::symbols::{self, Outline, Parsed, Symbol, has_parser};
-use super::{Source, detailed_range};
-use crate::api::SymbolRange;
+use super::symbols::{self, Outline, Parsed, has_parser};
 use crate::control::Control;
 use crate::matches::{FileMatches, MAX_SOURCE_BYTES};
-
-const MAX_COMMENT_LINES: usize = 20;
-const LONG_FUNCTION_LINES: usize = 130;
-/// How much of a long function is shown.
-const BEGINNING_LINES: usize = 100;
-
-/// A part of a symbol has so many lines on each side of its middle one.
-const PART_LINES: usize = 4;
 
 /// A file's text, with its symbols.
 pub struct ParsedFile {
@@ -73,69 +64,6 @@ impl ParsedFile {
     }
 }
 
-/// One symbol, with the text that it is in.
-#[derive(Clone)]
-pub struct FileSymbol {
-    /// As results show it.
-    pub path: String,
-    pub real: std::path::PathBuf,
-    pub file: Arc<ParsedFile>,
-    pub symbol: Symbol,
-    /// If only a part of it is to be shown: the line in the middle of that part.
-    pub part_around: Option<usize>,
-}
-
-impl FileSymbol {
-    pub fn new(matches: &FileMatches, file: &Arc<ParsedFile>, symbol: &Symbol) -> Self {
-        Self {
-            path: matches.path.clone(),
-            real: matches.real.clone(),
-            file: file.clone(),
-            symbol: symbol.clone(),
-            part_around: None,
-        }
-    }
-
-    /// The same symbol, of which only the lines around this one are to be shown.
-    pub fn part_around(&self, line: usize) -> Self {
-        Self {
-            part_around: Some(line),
-            ..self.clone()
-        }
-    }
-
-    pub fn range(&self) -> SymbolRange {
-        detailed_range(self.file.parsed(), &self.symbol)
-    }
-
-    /// The lines that a search shows of it: the comment above unless that is long, and all of its own
-    /// unless it is a long function.
-    pub fn lines(&self) -> std::ops::RangeInclusive<usize> {
-        let Symbol {
-            doc_line,
-            start_line,
-            end_line,
-            ..
-        } = self.symbol;
-        if let Some(line) = self.part_around {
-            return line.saturating_sub(PART_LINES).max(doc_line)
-                ..=(line + PART_LINES).min(end_line);
-        }
-        let first = if start_line - doc_line > MAX_COMMENT_LINES {
-            start_line
-        } else {
-            doc_line
-        };
-        let is_long = self.symbol.is_function() && end_line - start_line > LONG_FUNCTION_LINES;
-        let last = if is_long {
-            start_line + BEGINNING_LINES
-        } else {
-            end_line
-        };
-        first..=last.min(self.file.source.last_line())
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct ParseLimits {
     file_bytes: u64,
@@ -165,7 +93,8 @@ impl ParseLimits {
 /// Reads and parses each file of one search at most once. A file that fails simply has no symbols.
 pub struct ParsedFiles<'a> {
     limits: ParseLimits,
-    began: Instant,
+    /// Over all threads.
+    spent: Mutex<Duration>,
     control: &'a Control,
     /// By the number of the file's first match.
     known: Mutex<HashMap<usize, Option<Arc<ParsedFile>>>>,
@@ -175,7 +104,7 @@ impl<'a> ParsedFiles<'a> {
     pub fn new(limits: ParseLimits, control: &'a Control) -> Self {
         Self {
             limits,
-            began: Instant::now(),
+            spent: Mutex::default(),
             control,
             known: Mutex::default(),
         }
@@ -185,7 +114,9 @@ impl<'a> ParsedFiles<'a> {
         if let Some(known) = self.known.lock().get(&file.first_index) {
             return known.clone();
         }
+        let began = Instant::now();
         let parsed = self.parse(file).map(Arc::new);
+        *self.spent.lock() += began.elapsed();
         self.known.lock().insert(file.first_index, parsed.clone());
         parsed
     }
@@ -201,7 +132,7 @@ impl<'a> ParsedFiles<'a> {
     }
 
     fn parse(&self, file: &FileMatches) -> Option<ParsedFile> {
-        let time_left = self.limits.total_time.checked_sub(self.began.elapsed())?;
+        let time_left = self.limits.total_time.checked_sub(*self.spent.lock())?;
         let path = file.path.as_ref();
         if is_prose(path) || file.real.metadata().ok()?.len() > self.limits.file_bytes {
             return None;

@@ -1,6 +1,7 @@
 // Questions about the disk, for finding roots. Whatever cannot be read has no answer, and so allows nothing.
 import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, relative, sep } from "node:path";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 
 /** The files that are read here hold a line or a few. */
 const MAX_FILE_BYTES = 65_536;
@@ -75,3 +76,5 @@ export function realRootsWithout(candidates, guarded) {
   const realGuarded = realPath(guarded) ?? guarded;
   return candidates.flatMap((candidate) => realPath(candidate) ?? []).filter((root) => !contains(root, realGuarded));
 }
+
+export const realHome = () => realPath(homedir()) ?? resolve(homedir());

@@ -19,9 +19,12 @@ const BLOCK_BYTES: usize = 32 << 10;
 const SIGNATURE_BYTES: f32 = 3000.0;
 /// A shorter text's distinct grams go by about this power of its length.
 const GRAM_GROWTH: f32 = 0.6;
-/// Each shortening keeps this much of a signature. After the last, a sixteenth is left.
+/// Each shortening keeps this much of a signature. After the last, 7% is left.
 const KEPT_BY_SHORTENING: f32 = 0.8;
 const MAX_SHORTENINGS: usize = 12;
+/// Slabs of real files average more than this, even when shortened.
+const SLAB_BYTES: usize = 2 << 10;
+const MIN_SLAB_NUMBERS: usize = 10_000;
 
 pub struct SignatureStore {
     budget: Arc<MemoryBudget>,
@@ -80,11 +83,12 @@ impl SignatureStore {
         self.slabs_made.load(Relaxed)
     }
 
-    /// Lets new signatures be whole again, once room has been made in another way.
-    pub fn stop_shortening(&self) {
-        let mut slabs = self.slabs.lock();
-        slabs.open.clear();
-        self.shortenings.store(0, Relaxed);
+    /// Whether its signatures were shortened for want of room that is now there, or it has numbered far more slabs
+    /// than the cap could hold. Every pattern of every call has a table with a place for each.
+    pub fn is_worn(&self, cap: usize) -> bool {
+        let is_needlessly_short =
+            self.shortenings.load(Relaxed) > 0 && self.budget.used() < cap / 2;
+        is_needlessly_short || self.slab_count() > MIN_SLAB_NUMBERS.max(cap / SLAB_BYTES)
     }
 
     fn insert(&self, words: &[u64], units: u32, starts_file: bool) -> Option<Signature> {

@@ -115,7 +115,7 @@ impl Watcher {
         let replaced = self
             .watches
             .insert(added.ok()?, (Arc::downgrade(node), path.real()));
-        let epoch = *state.epoch.insert(Epoch::begin());
+        let epoch = *state.epoch.insert(Epoch::of_watch());
         // Until now nothing has reported what happened to the subdirectories' names.
         for child in state.children.values() {
             begin_epoch(&mut child.state.lock());
@@ -190,6 +190,6 @@ impl Watcher {
 /// Makes every record of a watched directory need its stamp checked again.
 fn begin_epoch(state: &mut NodeState) {
     if state.epoch.is_some() {
-        state.epoch = Some(Epoch::begin());
+        state.epoch = Some(Epoch::of_watch());
     }
 }

@@ -229,7 +229,7 @@ fn symbol_around(shown: &PlaceLine, real: &Path, control: &Control) -> Option<Sy
     let file = ParsedFile::within(real, source, Some(&[shown.line]), PARSE_TIME, control);
     Some(detailed_range(
         file.parsed(),
-        file.parsed().enclosing(shown.line)?,
+        file.parsed().enclosing_or_inferred(shown.line)?,
     ))
 }
 

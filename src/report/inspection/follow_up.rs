@@ -2,6 +2,15 @@
 
 use serde_json::Value;
 
+use crate::text::Charset;
+
+pub fn in_encoding(mut call: Value, charset: Charset) -> Value {
+    if let Some(label) = charset.label() {
+        call["encoding"] = label.into();
+    }
+    call
+}
+
 /// `call` as JSON or, if the caller has a shell command, as that command with a place for each target.
 pub fn follow_up(call: &Value, command: Option<&str>) -> String {
     let targets = call["targets"]

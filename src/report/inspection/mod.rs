@@ -19,7 +19,8 @@ use crate::api::{
 use crate::matches::Line;
 use crate::request::Focus;
 use crate::source::{Examined, Finding, Source, Subject, SubjectKind, detailed_range};
-use follow_up::follow_up;
+use crate::text::Charset;
+use follow_up::{follow_up, in_encoding};
 use outline::{unparsed_lines, write_outline};
 use share::{Grant, share};
 
@@ -36,6 +37,9 @@ pub struct InspectExtras<'a> {
     pub command: Option<&'a str>,
     /// The targets past the fifth.
     pub waiting: Vec<Subject<'a>>,
+    /// There were names past the fifth.
+    pub has_later_names: bool,
+    pub charset: Charset,
     /// Whether symbols are named by their whole chain, and outlines give signatures.
     pub is_detailed: bool,
 }
@@ -76,7 +80,9 @@ pub fn inspect_reply(targets: &[Examined], extras: &InspectExtras) -> InspectRes
         |entry: &Inspection| entry.status == InspectionStatus::Returned && entry.unparsed.is_none();
     InspectResult {
         text: assemble([&notes[0], &notes[1], &printer.text, &notes[2]].map(String::as_str)),
-        complete: extras.waiting.is_empty() && inspections.iter().all(is_whole),
+        complete: extras.waiting.is_empty()
+            && !extras.has_later_names
+            && inspections.iter().all(is_whole),
         inspections,
     }
 }
@@ -95,7 +101,8 @@ fn name_waiting(extras: &InspectExtras) -> String {
                 json!({ "cursor": cursor, "matchIndices": named.iter().filter_map(|subject| Some(subject.matched?.0)).collect::<Vec<_>>() })
             }
             None => {
-                json!({ "targets": named.iter().map(|subject| as_target(subject)).collect::<Vec<_>>() })
+                let targets: Vec<_> = named.iter().map(|subject| as_target(subject)).collect();
+                in_encoding(json!({ "targets": targets }), extras.charset)
             }
         };
         let _ = writeln!(
@@ -132,12 +139,9 @@ fn as_target(subject: &Subject) -> Value {
 }
 
 fn line_of(subject: &Subject, source: &Source, number: usize) -> Line {
-    let kept = subject.matched.and_then(|(_, file, _)| {
-        file.lines
-            .binary_search_by_key(&number, |line| line.number)
-            .ok()
-            .map(|place| &file.lines[place])
-    });
+    let kept = subject
+        .matched
+        .and_then(|(_, file, _)| file.line_at(number));
     kept.map_or_else(
         || Line::plain(number, source.line(number).unwrap_or_default(), LINE_WIDTH),
         |kept| kept.clipped(LINE_WIDTH),
@@ -298,7 +302,10 @@ impl<'a> Printer<'a> {
         let rest: Vec<_> = rest
             .map(|(first, last)| json!({ "path": subject.path, "line": first, "endLine": last }))
             .collect();
-        entry.retry = (!rest.is_empty()).then(|| json!({ "targets": rest }));
+        let charset = subject
+            .matched
+            .map_or(self.extras.charset, |(_, file, _)| file.revision.charset);
+        entry.retry = (!rest.is_empty()).then(|| in_encoding(json!({ "targets": rest }), charset));
         if let Some(call) = &entry.retry {
             let _ = writeln!(
                 self.text,
@@ -319,8 +326,11 @@ impl<'a> Printer<'a> {
     fn same_call(&self, subject: &Subject) -> Value {
         match (self.extras.cursor.zip(subject.matched), subject.focus) {
             (Some((cursor, (index, ..))), _) => json!({ "cursor": cursor, "matchIndex": index }),
-            (None, Focus::Lines(..)) => json!({ "targets": [as_target(subject)] }),
-            (None, _) => as_target(subject),
+            (None, Focus::Lines(..)) => in_encoding(
+                json!({ "targets": [as_target(subject)] }),
+                self.extras.charset,
+            ),
+            (None, _) => in_encoding(as_target(subject), self.extras.charset),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::word_list::is_in;
 
 /// These go on with what came before them, even after a blank line.
 const CONTINUING_WORDS: &str = "else catch finally while where get set";
-const CONDITIONAL_DIRECTIVES: &str = "if ifdef ifndef elif else endif";
+const CONDITIONAL_DIRECTIVES: &str = "if ifdef ifndef elif elifdef elifndef else endif";
 
 /// `text` with only the line breaks left of each run of declarations that holds none of `lines`, which are in
 /// order. `None` if the language has no braces to go by, or they do not pair up.
@@ -69,11 +69,20 @@ fn unwanted_runs(
         run_start: None,
     };
     let mut previous: Option<Lexeme> = None;
+    let mut first_comment = None;
     let mut last_directive = 0;
     for lexeme in Lexer::for_file(text, dialect) {
+        if lexeme.kind == LexemeKind::Comment {
+            first_comment.get_or_insert(lexeme.start);
+            continue;
+        }
+        let gap_end = first_comment.take().unwrap_or(lexeme.start);
         if let Some(previous) = previous {
-            if group.opener == b"{" && begins_run(previous, lexeme, text, dialect) {
-                let start = text::line_around(text, lexeme.start).start;
+            let follows_blank_line =
+                || text::count_newlines(&text[previous.range().end..gap_end]) >= 2;
+            if group.opener == b"{" && are_apart(previous, lexeme, dialect) && follows_blank_line()
+            {
+                let start = text::line_around(text, gap_end).start;
                 end_run(group.run_start.replace(start), start, last_directive);
             }
             if previous.text == b"#" && is_in(CONDITIONAL_DIRECTIVES, lexeme.text) {
@@ -103,16 +112,14 @@ fn unwanted_runs(
     outer_groups.is_empty().then_some(runs)
 }
 
-/// Whether one declaration or statement surely ends with `previous`, and a blank line later another begins.
-fn begins_run(previous: Lexeme, next: Lexeme, text: &[u8], dialect: Dialect) -> bool {
+/// Whether one declaration or statement ends with `previous`, and another begins with `next`.
+fn are_apart(previous: Lexeme, next: Lexeme, dialect: Dialect) -> bool {
     let is_end =
         matches!(previous.text, b"}" | b";") || (previous.text == b")" && dialect == Dialect::Go);
     is_end
-        && text::count_newlines(&text[previous.range().end..next.start]) >= 2
         && match next.kind {
-            LexemeKind::Comment => true,
             LexemeKind::Word => !is_in(CONTINUING_WORDS, next.text),
             LexemeKind::Punctuation => matches!(next.text, b"#" | b"@"),
-            LexemeKind::Literal => false,
+            LexemeKind::Comment | LexemeKind::Literal => false,
         }
 }

@@ -75,3 +75,12 @@ fn real_files_keep_their_labels() {
     println!("{all_different} of {all_tried} lines differ");
     assert!(all_different * 1000 < all_tried);
 }
+
+#[test]
+fn a_comment_does_not_part_an_expression() {
+    let text = b"fun a() {}\n\nfun f() = xs.map {\n hit\n}\n\n// why\n.filter { it }\n";
+    assert_eq!(
+        focused(Path::new("a.kt"), text, &[4]).unwrap().as_bstr(),
+        text.as_bstr()
+    );
+}

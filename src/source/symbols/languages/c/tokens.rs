@@ -31,9 +31,7 @@ impl CToken<'_> {
 
     /// `list` is words with a space between them.
     pub fn is_in(&self, list: &str) -> bool {
-        list.as_bytes()
-            .split(|&byte| byte == b' ')
-            .any(|word| word == self.text)
+        crate::word_list::is_in(list, self.text)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Which source supplies a call's files.
 
+use super::cached_list::visit_list;
+use super::{Traversal, Visitor, Walk};
 use crate::cache::ListLookup;
-use crate::files::{Traversal, Visitor, Walk, visit_list};
 use crate::scope::{Ignored, Scope};
 
 #[derive(Debug, PartialEq)]
