@@ -161,10 +161,10 @@ test("/shell-bg turns the tools on and off, and a running job outlasts that", as
   await pi.ask("/shell-bg", /is off.*No background jobs/s);
   await pi.ask("/shell-bg kill bg-7", /No job bg-7/);
   await pi.ask("/shell-bg sideways", /Usage: /);
-  await pi.ask("/shell-bg on", /Reloaded/);
+  await pi.ask("/shell-bg on", /is on/);
   assert.equal(enabled(), true);
   await pi.ask("start", /Waiting\..*● bg-1/s);
-  await pi.ask("/shell-bg off", /Waiting\..*Reloaded.*● bg-1/s);
+  await pi.ask("/shell-bg off", /Waiting\..*is off.*● bg-1/s);
   assert.equal(enabled(), false);
   pi.release("go");
   await pi.waitFor(/Woken\./);
