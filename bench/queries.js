@@ -51,6 +51,7 @@ export function surveyTree(cwd) {
       Absent: patterns(() => rare().slice(0, 7) + rare().slice(-7)),
       "Common name": patterns((place) => names[place]),
       "`TODO`": [{ pattern: "TODO" }],
+      "Three letters": patterns((place) => ["XXX", "jwt", "zip"][place]),
       "Regex with literals": patterns(() => familiar().replace(/^(.{4}).*(.{5})$/, "$1\\w*$2\\b")),
       "Ignore case": some(() => ({ pattern: familiar().toLowerCase(), ignoreCase: true })),
       [LITERAL_FREE]: patterns(

@@ -25,7 +25,6 @@ export function options({ cwd, directory, extension, longFile, rare, familiar })
     "`glob`": [{ pattern: name, glob: `*${extension}` }],
     "`type`": [{ pattern: other, type: "markdown" }],
     "`context: 3`": [{ pattern: rare[0], context: 3 }],
-    "Three letters": [{ pattern: "XXX" }],
     "A phrase": [{ pattern: "should never happen" }],
     "Not ASCII": [{ pattern: "é[a-z]|内核" }],
     Lookaround: [{ pattern: `(?<![.>])${name}(?!\\w)` }],

@@ -18,12 +18,12 @@ const CHANGED = "{ git diff -z --name-only HEAD; git ls-files -z --others --excl
 function casesOf({ familiar: [name, other], rare, directory, symbol }) {
   return {
     "`also`": {
-      call: ["search", { pattern: name, also: "return" }],
+      call: ["search", { pattern: name, also: "return", ignoreCase: false }],
       pipeline: `${RG} -l0 ${name} . | xargs -0r rg -l0 return | xargs -0r rg -Hn ${name}`,
       count: true,
     },
     "`changed`": {
-      call: ["search", { pattern: "return", smartCase: false, changed: true }],
+      call: ["search", { pattern: "return", ignoreCase: false, changed: true }],
       pipeline: `${CHANGED} | xargs -0r rg -Hn return`,
       count: true,
     },

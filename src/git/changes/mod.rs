@@ -95,7 +95,9 @@ impl Changes {
         };
         for (top, paths) in by_top {
             let git = Git::new(top, control)?;
-            let base = base::merge_base(&git, revision)?;
+            // The keys are asked for now only so that two runs of git overlap.
+            let (base, _) = rayon::join(|| base::merge_base(&git, revision), || git.filter_keys());
+            let base = base?;
             changes.add(compare(&git, base.as_deref(), &paths)?)?;
             changes.bases.extend(base);
         }

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -29,6 +30,7 @@ pub struct Git<'a> {
     program: PathBuf,
     /// Git writes tree objects when it expands a sparse index. They go here, not to the repository.
     scratch_objects: Option<TempDir>,
+    filter_keys: OnceLock<Result<Vec<u8>>>,
 }
 
 /// How a run of git ended, if it did not succeed.
@@ -56,6 +58,7 @@ impl<'a> Git<'a> {
             control,
             program,
             scratch_objects,
+            filter_keys: OnceLock::new(),
         })
     }
 
@@ -99,14 +102,12 @@ impl<'a> Git<'a> {
 
     /// For a command that reads working files, which git would pass through the configured filters.
     pub fn command_without_filters(&self) -> Result<Command> {
-        let keys =
-            match self.output(&["config", "-z", "--name-only", "--get-regexp", r"^filter\."])? {
-                Ok(keys) => keys,
-                Err(none) if none.status == Some(1) => Vec::new(),
-                Err(refusal) => return Err(refusal.into()),
-            };
         let mut command = self.command();
-        for key in keys.split_str("\0").filter(|key| !key.is_empty()) {
+        for key in self
+            .filter_keys()?
+            .split_str("\0")
+            .filter(|key| !key.is_empty())
+        {
             let key = key.to_os_str().map_err(|_| {
                 Code::Failed.because("Git's configuration has a filter whose name is not UTF-8.")
             })?;
@@ -115,6 +116,20 @@ impl<'a> Git<'a> {
             command.arg(argument);
         }
         Ok(command)
+    }
+
+    /// The configuration's keys under `filter`, each ending in a NUL.
+    pub fn filter_keys(&self) -> Result<&[u8]> {
+        let ask =
+            || match self.output(&["config", "-z", "--name-only", "--get-regexp", r"^filter\."])? {
+                Ok(keys) => Ok(keys),
+                Err(none) if none.status == Some(1) => Ok(Vec::new()),
+                Err(refusal) => Err(refusal.into()),
+            };
+        self.filter_keys
+            .get_or_init(ask)
+            .as_deref()
+            .map_err(Error::clone)
     }
 
     /// For a command that prints little.
