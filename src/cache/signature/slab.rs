@@ -111,20 +111,17 @@ impl Slab {
         if words >= contents.words {
             return;
         }
-        let kept = if contents.is_sliced() {
-            contents.bits[..words * LANES].to_vec()
-        } else {
-            let starts: Vec<_> = contents
-                .bits
-                .chunks(contents.words)
-                .map(|signature| &signature[..words])
-                .collect();
-            starts.concat()
-        };
-        contents
-            .charge
-            .refund(size_of_val(&*contents.bits) - size_of_val(&*kept));
-        contents.bits = kept;
+        let (lanes, bytes_before) = (contents.lanes(), size_of_val(&*contents.bits));
+        if !contents.is_sliced() {
+            for lane in 1..lanes {
+                let start = lane * contents.words;
+                contents.bits.copy_within(start..start + words, lane * words);
+            }
+        }
+        // A copy would move the memory to this thread's heap, and leave the other heaps as large as they were.
+        contents.bits.truncate(lanes * words);
+        contents.bits.shrink_to_fit();
+        contents.charge.refund(bytes_before - size_of_val(&*contents.bits));
         contents.words = words;
     }
 }
