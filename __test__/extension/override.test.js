@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import { test } from "node:test";
-import { runPi } from "../support/pi.js";
+import { needsPi, runPi } from "../support/pi.js";
 import { placesOf, play, project, SETTINGS_FOR } from "./helpers.js";
 
 const cwd = project({
@@ -14,6 +14,7 @@ const cwd = project({
   "long.txt": `${"x".repeat(700)} loadUser\n`,
 });
 const settings = SETTINGS_FOR.grep;
+const needsTodaysGrep = needsPi("1.11.0", "its grep's globs and merged context");
 const piGrep = (calls) => play("grep", calls, { cwd, extensions: [], args: ["--tools", "grep"] });
 
 /** Pi prints paths from the directory that was searched, or a file's bare name. */
@@ -22,7 +23,7 @@ function piPlaces({ text }, { path = "." }) {
   return [...text.matchAll(/^([^:\n]+):(\d+): /gm)].map(([, file, line]) => `${posix.join(base, file)}:${line}`);
 }
 
-test("the same calls find the same lines", async () => {
+test("the same calls find the same lines", needsTodaysGrep, async () => {
   const calls = [
     { pattern: "loadUser" },
     { pattern: "loaduser" },
@@ -72,7 +73,7 @@ test("what does not fit is spilled to a file that can be searched, and that is g
   assert.equal(existsSync(spillPath), false);
 });
 
-test("the metrics baseline is the size of what Pi's own grep prints", async () => {
+test("the metrics baseline is the size of what Pi's own grep prints", needsTodaysGrep, async () => {
   const calls = [
     { pattern: "loadUser" },
     { pattern: "needle", path: "data" },

@@ -8,7 +8,7 @@ import { after, test } from "node:test";
 import { Value } from "typebox/value";
 import { root } from "../../scripts/paths.js";
 import { defaultSettings, Engine, globTool, rgTool, searchTool } from "../../tools/index.js";
-import { runPi } from "../support/pi.js";
+import { needsPi, runPi } from "../support/pi.js";
 import { tree } from "../support/tree.js";
 import { extensionOf, play, project, rival, SETTINGS_FOR, withoutRandomNames } from "./helpers.js";
 
@@ -68,7 +68,8 @@ for (const api of [
   "openai-responses",
   "pi-messages",
 ]) {
-  test(`${api} gets the plain schemas`, async () => {
+  const options = api === "google-interactions" ? needsPi("1.11.0", "this provider") : {};
+  test(`${api} gets the plain schemas`, options, async () => {
     const declarations = await declarationsFor(api);
     for (const name of ["signal_grep", "glob"]) {
       const { parameters, parametersJsonSchema, input_schema, inputSchema, strict = false } = declarations[name];

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Value } from "typebox/value";
 import { root } from "../../scripts/paths.js";
-import { runPi } from "../support/pi.js";
+import { needsPi, runPi } from "../support/pi.js";
 import { needsGit } from "../support/system.js";
 import { tree } from "../support/tree.js";
 import { extensionOf, placesOf, play, project, SETTINGS_FOR } from "./helpers.js";
@@ -155,7 +155,7 @@ test("the tiers meet at 40% and 12% free, and unknown use is not pressure", asyn
 });
 
 for (const [tool, settings] of Object.entries(SETTINGS_FOR)) {
-  test(`${tool}'s results fit its output schema`, async () => {
+  test(`${tool}'s results fit its output schema`, needsPi("1.9.0", "output schemas in getAllTools"), async () => {
     const lister = extensionOf(`pi.on("agent_start", () => console.error(JSON.stringify(pi.getAllTools())))`);
     const calls = [{ pattern: tool === "glob" ? "*.ts" : "needle" }, { pattern: "haystack" }];
     if (tool.endsWith("grep")) calls.push({ path: "src/user.ts", line: 3 }, { mode: "inspect", path: "src/user.ts" });

@@ -4,7 +4,7 @@ import { cpSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../scripts/paths.js";
-import { runPi } from "../support/pi.js";
+import { needsPi, runPi } from "../support/pi.js";
 import { needsLinks } from "../support/system.js";
 import { tree } from "../support/tree.js";
 import { extensionOf, project, rival, SETTINGS_FOR, searchToolsOf, sectionsIn, toolsIn } from "./helpers.js";
@@ -62,7 +62,7 @@ test("beside pi-hashline-edit-pro, a guideline says where edit anchors come from
   assert.match(sectionsIn(run.prompts()[0]).rules, /no hashline anchors/);
 });
 
-test("every tool is read-only and declares its output", async () => {
+test("every tool is read-only and declares its output", needsPi("1.9.0", "output schemas in getAllTools"), async () => {
   const lister = extensionOf(`pi.on("agent_start", () => console.error(JSON.stringify(pi.getAllTools())))`);
   for (const [name, settings] of Object.entries(SETTINGS_FOR)) {
     const { stderr } = await runPi({ cwd, settings, extensions: [root, lister] });

@@ -8,6 +8,13 @@ import { root } from "../../scripts/paths.js";
 import { tree } from "./tree.js";
 
 const cli = join(root, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+const { version } = JSON.parse(readFileSync(join(cli, "../../../package.json"), "utf8"));
+
+/** Skips a test that relies on something of Pi's own, in a Pi that is too old to have it. */
+export const needsPi = (oldest, feature) => ({
+  skip: version.localeCompare(oldest, "en", { numeric: true }) < 0 && `needs ${feature}, as in Pi ${oldest}`,
+});
+
 const jsonLines = (lines) => lines.split("\n").filter(Boolean).map(JSON.parse);
 
 /**

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
+// Pi before 1.8 has neither the transport "env" nor its constant, so that cannot be imported by name.
+import * as host from "@earendil-works/pi-coding-agent";
 import {
   type BashToolInput,
   createBashToolDefinition,
   type ExtensionToolContext,
   getShellConfig,
-  SHELL_COMMAND_ENV_VAR,
 } from "@earendil-works/pi-coding-agent";
 import type { jobs } from "../../index.js";
 import { jobLogRoot } from "./log-root.ts";
@@ -35,7 +36,7 @@ export function createLauncher({ shellPath, commandPrefix, logMaxBytes }: Launch
       program: shell.shell,
       args: transport === "argv" ? [...shell.args, script] : shell.args,
       input: transport === "stdin" ? script : undefined,
-      env: transport === "env" ? { ...env, [SHELL_COMMAND_ENV_VAR]: script } : env,
+      env: transport === "env" ? { ...env, [host.SHELL_COMMAND_ENV_VAR]: script } : env,
       cwd: ctx.cwd,
       command,
       conversation: ctx.sessionManager.getSessionId(),
