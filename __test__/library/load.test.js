@@ -164,11 +164,12 @@ test("worker threads may exit in mid-search, and the process ends when its work 
 
 test("memory is flat over 10,000 searches", async () => {
   await warm({ cwd });
+  // V8 enlarges its heap in steps of megabytes, so the part of it that is not in use is left out.
   const body = `grep.internal.setSettleTime(15);
     const sizes = [];
     for (let round = 1; round <= 10_000; round++) {
       await grep.search({ pattern: "f" + (round % 500) + "\\\\b|absent" + round, path: "d" + (round % 20), assist: round % 4 === 0, cache: round % 2 ? "watch" : "verify" }, AbortSignal.any([]));
-      if (round % 2000 === 0) { gc(); sizes.push(process.memoryUsage.rss()); }
+      if (round % 2000 === 0) { gc(); const { rss, heapTotal, heapUsed } = process.memoryUsage(); sizes.push(rss - heapTotal + heapUsed); }
     }
     console.log(JSON.stringify(sizes));`;
   const sizes = inProcess(body, { cwd, timeout: AN_HOUR });

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createBashToolDefinition } from "@earendil-works/pi-coding-agent";
-import { runPi } from "../support/pi.js";
+import { needsPi, runPi } from "../support/pi.js";
 import { tree, write } from "../support/tree.js";
 import { bash, gate, withShell } from "./support.js";
 import { openShell } from "./tools.js";
@@ -57,13 +57,15 @@ const commands = {
   "a huge line, then short ones": `${repeated("x", 150000)}; echo; seq 3`,
   "a line longer than Pi retains, then short ones": `${repeated("x", 250000)}; echo; seq 3`,
   "the same in bytes that are not UTF-8": "head -c 90000 /dev/zero | tr '\\0' '\\377'; echo; seq 3",
-  "a huge line, then blank ones": `${repeated("x", 400000)}; echo; echo; echo`,
   "exactly the structured limit": "seq 500000 | head -c 1048576",
   "past the structured limit": "seq 500000 | head -c 1048577",
   "emoji at every cut": `printf x; ${repeated("🙂", 3000000)}; printf yz`,
 };
 for (const [name, command] of Object.entries(commands)) test(name, () => check({ command }));
 
+test("a huge line, then blank ones", needsPi("1.11.0", "its bash's count of blank lines"), () =>
+  check({ command: `${repeated("x", 400000)}; echo; echo; echo` }),
+);
 test("a command prefix", () => check({ command: "greet; echo $LINENO" }, { commandPrefix: "greet() { echo hi; }" }));
 test("a custom shell", () => check({ command: "echo $0" }, { shellPath: "/bin/sh" }));
 test("a missing shell", () => check({ command: "true" }, { shellPath: "/no/such/shell" }));
