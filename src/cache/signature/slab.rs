@@ -115,13 +115,17 @@ impl Slab {
         if !contents.is_sliced() {
             for lane in 1..lanes {
                 let start = lane * contents.words;
-                contents.bits.copy_within(start..start + words, lane * words);
+                contents
+                    .bits
+                    .copy_within(start..start + words, lane * words);
             }
         }
         // A copy would move the memory to this thread's heap, and leave the other heaps as large as they were.
         contents.bits.truncate(lanes * words);
         contents.bits.shrink_to_fit();
-        contents.charge.refund(bytes_before - size_of_val(&*contents.bits));
+        contents
+            .charge
+            .refund(bytes_before - size_of_val(&*contents.bits));
         contents.words = words;
     }
 }

@@ -50,7 +50,7 @@ pub struct Changes {
     pub revision: String,
     /// By real path.
     pub files: BTreeMap<PathBuf, Change>,
-    /// The commit that each repository of the call's paths was compared with.
+    /// The commit that each repository of the call's paths was compared with, unless that was `HEAD`.
     pub bases: Vec<String>,
     /// Working trees whose comparison was coarser than it should be, each with how.
     pub caveats: Vec<(PathBuf, &'static str)>,
@@ -95,6 +95,13 @@ impl Changes {
         };
         for (top, paths) in by_top {
             let git = Git::new(top, control)?;
+            // `HEAD` is its own merge base. If it is no commit, the longer way says why.
+            if revision == HEAD
+                && let Ok(found) = compare(&git, Some(HEAD), &paths)
+            {
+                changes.add(found)?;
+                continue;
+            }
             // The keys are asked for now only so that two runs of git overlap.
             let (base, _) = rayon::join(|| base::merge_base(&git, revision), || git.filter_keys());
             let base = base?;
