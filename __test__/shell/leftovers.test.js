@@ -2,11 +2,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
+import { needsLinux } from "../support/system.js";
 import { write } from "../support/tree.js";
 import { gate, isAlive, recordedPids, until } from "./support.js";
 import { openShell } from "./tools.js";
 
-const linuxOnly = { skip: process.platform !== "linux" && "needs setsid" };
+const needsSetsid = needsLinux("setsid");
 const server = `sh -c 'echo $$ >>pids; ${gate("go")}; echo listening; ${gate("stop")}'`;
 const launches = {
   "in the background": `${server} &`,
@@ -19,7 +20,7 @@ const launches = {
   "as a daemon, by a slow command": `sleep 1.1; setsid -f ${server} >/dev/null 2>&1`,
 };
 
-describe("a foreground command returns, and a server that it started is a job", linuxOnly, () => {
+describe("a foreground command returns, and a server that it started is a job", needsSetsid, () => {
   for (const [name, launch] of Object.entries(launches)) {
     test(name, async () => {
       const { bash, status, kill, cwd } = openShell();
@@ -35,7 +36,7 @@ describe("a foreground command returns, and a server that it started is a job", 
   }
 });
 
-test("a daemon is found however its start overlaps the shell's exit", linuxOnly, async () => {
+test("a daemon is found however its start overlaps the shell's exit", needsSetsid, async () => {
   const { bash, kill } = openShell();
   for (let round = 0; round < 5; round++) {
     const start = () => bash({ command: "setsid -f env sh -c 'exec sleep 20' >/dev/null 2>&1" });
@@ -92,7 +93,7 @@ test("a timeout ends with a foreground command, but covers all of a background o
   assert.equal(isAlive(pids[0]), true);
 });
 
-test("a build's result does not wait for the daemon that it left", linuxOnly, async () => {
+test("a build's result does not wait for the daemon that it left", needsSetsid, async () => {
   const { bash, status, supervisor } = openShell();
   for (const [build, code] of [
     ["sleep 1.1", 0],
@@ -105,7 +106,7 @@ test("a build's result does not wait for the daemon that it left", linuxOnly, as
   }
 });
 
-test("a kill says so when a process that it cannot find still holds the output", linuxOnly, async () => {
+test("a kill says so when a process that it cannot find still holds the output", needsSetsid, async () => {
   const { bash, kill, cwd } = openShell();
   await bash({ command: `(setsid env -i ${server} &); ${gate("pids")}` });
   assert.match((await kill({ id: "bg-1" })).text, /may still be running/);

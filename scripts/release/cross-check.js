@@ -7,7 +7,7 @@ import { fail, probe, run } from "../run.js";
 import { fromConda, fromNpm } from "../tools.js";
 import { lintForOtherSystems } from "./lint.js";
 import { platformNamed, platforms } from "./platforms.js";
-import { cargoForWindows, testUnderWine } from "./wine.js";
+import { buildForWindows, testUnderWine } from "./wine.js";
 
 const RUST = "1.94.0";
 const ARM_LIBRARIES = "/usr/aarch64-linux-gnu";
@@ -53,7 +53,7 @@ function buildWithOwnStd({ id }) {
 }
 
 async function buildAndTestWindows() {
-  cargoForWindows("build");
+  buildForWindows();
   await testUnderWine();
 }
 

@@ -8,7 +8,7 @@ const OLDEST_GLIBC = "2.17";
 const MAX_BYTES = 45_000_000;
 
 /** Puts cargo-zigbuild on PATH. Zig can link for another system, or against an older glibc than this machine's. */
-export function useZig() {
+function useZig() {
   const bin = fromPyPI("zig", ["cargo-zigbuild==0.24.1", "ziglang==0.15.2"]);
   process.env.PATH = bin + delimiter + process.env.PATH;
 }

@@ -38,11 +38,9 @@ const stubs = join(toolsDir, "wine-stubs");
 const logDir = join(targetDir, "wine-logs");
 
 /**
- * Runs cargo for Windows. conda-forge has no standard library for MinGW, so cargo compiles one.
- * @param {string} command
- * @param {string[]} args
+ * Builds the addon for Windows. conda-forge has no standard library for MinGW, so cargo compiles one.
  */
-export function cargoForWindows(command, ...args) {
+export function buildForWindows() {
   if (!probe([COMPILER, "--version"])) fail("Run `apt-get install gcc-mingw-w64-x86-64-win32` first.");
   const rustlib = join(output(["rustc", "--print", "sysroot"]).trim(), "lib/rustlib");
   const env = { RUSTC_BOOTSTRAP: "1", LIBNODE_PATH: stubs };
@@ -60,7 +58,7 @@ export function cargoForWindows(command, ...args) {
   writeFileSync(join(stubs, "libnode.a"), "!<arch>\n");
 
   const options = ["--locked", "-Zbuild-std=std", "--target", TARGET, "--target-dir", join(targetDir, "cross")];
-  run(["cargo", command, ...options, ...args], { env });
+  run(["cargo", "build", ...options], { env });
 }
 
 /** Rust's standard library takes its random numbers from this library, which Wine 8 lacks. */
@@ -109,9 +107,8 @@ function prepareCheckout(workDir) {
 
 /**
  * Runs the last build's tests, one suite at a time, and prints their counts.
- * @param {string[]} suites
  */
-export async function testUnderWine(suites = SUITES) {
+export async function testUnderWine() {
   const node = join(fromConda("node-windows", ["nodejs=22"], "win-64"), "node.exe");
   // Outside the repository, since Wine puts a link to `/` in it, which other tools would follow.
   const workDir = mkdtempSync(join(tmpdir(), "signal-grep-wine-"));
@@ -156,7 +153,7 @@ export async function testUnderWine(suites = SUITES) {
   }
 
   const summaries = [];
-  for (const suite of suites) {
+  for (const suite of SUITES) {
     const waiting = files.filter((file) => file.startsWith(suite) && file.endsWith(".test.js")).values();
     /** @type {string[]} */
     const reports = [];

@@ -12,10 +12,10 @@ pub struct CheckedScope<'a> {
     pub spec: ScopeSpec,
     /// The sentences that say what was guessed.
     pub statements: Vec<String>,
+    pub session: Option<&'a Session>,
+    pub control: &'a Control,
     assists: bool,
     allowed: &'a AllowedRoots,
-    session: Option<&'a Session>,
-    control: &'a Control,
 }
 
 impl<'a> CheckedScope<'a> {

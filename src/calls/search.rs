@@ -15,7 +15,6 @@ use crate::rank::{self, Intent};
 use crate::report::{self, Extras};
 use crate::request::SearchRequest;
 use crate::scan::{Scan, ScanPlan};
-use crate::scope::Scope;
 use crate::snapshot::{self, Origin};
 use crate::source::{ParseLimits, ParsedFiles};
 
@@ -40,25 +39,17 @@ pub fn search(options: SearchOptions, control: &Control) -> Result<Page> {
         caller_notes: request.notes.clone(),
         ..Extras::default()
     };
-    let (chosen, mut matches, stats) = find(
-        &request,
-        &patterns,
-        &mut checked,
-        &mut extras,
-        session,
-        control,
-    )?;
+    let (chosen, mut matches, stats) = find(&request, &patterns, &mut checked, &mut extras)?;
     let CheckedScope { scope, spec, .. } = &checked;
     if let Some(changes) = &changes {
         mark_changes(&mut matches, changes, scope, &mut extras);
     }
 
     let search_time = began.elapsed();
-    let explains = request.assist && !request.view.raw;
     let intent = Intent::new(&chosen.source, chosen.pattern.ignores_case, spec);
     // A miss in some files only says nothing of where a name is defined.
     let is_narrow_miss = matches.total == 0 && (changes.is_some() || !request.also.is_empty());
-    let annotates = explains && !request.view.concise && !is_narrow_miss;
+    let annotates = request.explains && !request.view.concise && !is_narrow_miss;
     let best_first = (annotates || request.order == Order::Best)
         .then(|| rank::best_first(&matches, &intent, &scope.roots));
     let parsed = ParsedFiles::new(ParseLimits::EXTRA, control);
@@ -74,7 +65,7 @@ pub fn search(options: SearchOptions, control: &Control) -> Result<Page> {
     }
     // A definition, or where the pattern is in another case, is a better lead than a guess.
     let has_lead = !extras.definitions.found.is_empty() || extras.points_to_other_case;
-    if explains && matches.total == 0 && !is_narrow_miss && !has_lead {
+    if request.explains && matches.total == 0 && !is_narrow_miss && !has_lead {
         extras.remarks.extend(closest_places(
             &request,
             scope,
@@ -109,18 +100,9 @@ fn find<'p>(
     patterns: &'p Interpretations,
     checked: &mut CheckedScope,
     extras: &mut Extras,
-    session: Option<&Session>,
-    control: &Control,
 ) -> Result<(&'p Interpretation, Matches, WalkStats)> {
     let mut conditions = Conditions::new(request)?;
-    let mut found = scan(
-        request,
-        patterns,
-        &conditions,
-        &checked.scope,
-        session,
-        control,
-    )?;
+    let mut found = scan(request, patterns, &conditions, checked)?;
     if request.changed.is_none() {
         if found.has_selected_a_file() {
             let unused = checked
@@ -130,18 +112,11 @@ fn find<'p>(
         } else if let Some(repaired) = checked.with_repaired_globs() {
             drop(found);
             *checked = repaired;
-            found = scan(
-                request,
-                patterns,
-                &conditions,
-                &checked.scope,
-                session,
-                control,
-            )?;
+            found = scan(request, patterns, &conditions, checked)?;
         }
     }
     extras.statements.extend(checked.statements.iter().cloned());
-    let scope = &checked.scope;
+    let (scope, session, control) = (&checked.scope, checked.session, checked.control);
     let passes = SinglePasses {
         request,
         scope,
@@ -149,7 +124,7 @@ fn find<'p>(
         control,
     };
     if found.is_empty() && passes.repair(&mut conditions) {
-        found = scan(request, patterns, &conditions, scope, session, control)?;
+        found = scan(request, patterns, &conditions, checked)?;
     }
     let Scanned {
         by_pattern,
@@ -159,7 +134,7 @@ fn find<'p>(
     let (chosen, matches) = patterns.choose(by_pattern, &request.option_hints, extras);
     extras.statements.extend(conditions.statement());
     record_gaps(&matches, &mut stats);
-    if request.assist && !request.view.raw && matches.total == 0 {
+    if request.explains && matches.total == 0 {
         if !request.also.is_empty() {
             extras.remarks.extend(passes.count(patterns));
         }
@@ -215,10 +190,9 @@ fn scan<'a>(
     request: &SearchRequest,
     patterns: &Interpretations,
     conditions: &Conditions,
-    scope: &'a Scope,
-    session: Option<&'a Session>,
-    control: &'a Control,
+    checked: &'a CheckedScope,
 ) -> Result<Scanned<'a>> {
+    let (session, control) = (checked.session, checked.control);
     let plan = ScanPlan {
         patterns: patterns.specs(request.retention),
         conditions: conditions.patterns(),
@@ -227,7 +201,7 @@ fn scan<'a>(
     };
     let scan = Scan::new(&plan, session, control);
     let traversal = Traversal::new(session, control).keeping_excluded(request.assist);
-    visit_scope(scope, &traversal, &scan);
+    visit_scope(&checked.scope, &traversal, &scan);
     control.check()?;
     let (stats, excluded) = traversal.finish();
     Ok(Scanned {

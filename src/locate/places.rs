@@ -137,14 +137,9 @@ fn place_in(
         control,
     ));
     let passage = best_passage(question, likely, &lines, file.parsed());
-    let second = passage
-        .as_ref()
-        .filter(|_| rank < DETAILED_PLACES)
-        .and_then(|passage| passage.second);
-    let rivals = passage
-        .iter()
-        .filter(|_| rank < DETAILED_PLACES)
-        .flat_map(|passage| &passage.rivals);
+    let detailed = passage.as_ref().filter(|_| rank < DETAILED_PLACES);
+    let second = detailed.and_then(|passage| passage.second);
+    let rivals = detailed.into_iter().flat_map(|passage| &passage.rivals);
     let others = rivals
         .map(|rival| detailed_range(file.parsed(), rival))
         .collect();

@@ -18,21 +18,14 @@ pub fn locate_reply(
     statements: &[String],
     request: &LocateRequest,
 ) -> LocateResult {
-    let mut rows: Vec<_> = places
-        .iter()
-        .map(|place| place_rows(&place.ranked))
-        .collect();
-    if let Some(code) = places
-        .first()
-        .filter(|_| request.shows_code)
-        .and_then(code_of)
-    {
-        rows[0] = code;
-    }
+    let rows_of = |(rank, place): (usize, &FoundPlace)| {
+        let code = (rank == 0 && request.shows_code)
+            .then(|| code_of(place))
+            .flatten();
+        code.unwrap_or_else(|| place_rows(&place.ranked)) + &others_row(&place.ranked)
+    };
+    let rows: Vec<_> = places.iter().enumerate().map(rows_of).collect();
     let files: Vec<_> = places.into_iter().map(|place| place.ranked).collect();
-    for (rows, place) in rows.iter_mut().zip(&files) {
-        *rows += &others_row(place);
-    }
     let searched = counted(stats.searched, "file");
     let head = if files.is_empty() {
         format!(

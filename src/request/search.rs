@@ -26,6 +26,8 @@ pub struct SearchRequest {
     pub scope: ScopeSpec,
     pub charset: Charset,
     pub assist: bool,
+    /// Assist is on, and there is a text for it to add to.
+    pub explains: bool,
     pub cache: CachePolicy,
     pub stop_after: Option<usize>,
     pub retention: Retention,
@@ -81,6 +83,7 @@ impl SearchRequest {
             },
             charset,
             assist: is_set(options.assist),
+            explains,
             cache: cache_policy(
                 options.cache,
                 options.cache_max_bytes,

@@ -25,12 +25,9 @@ impl Scan<'_> {
         let is_notebook = is_notebook(entry, self.charset);
 
         let mut reader = Reader::new(&file, self.control);
-        let is_whole = reader.read_head(entry.disk.is_some_and(|disk| disk.is_local))?;
-        // A named file is searched whatever is in it.
-        let name = || entry.real().file_name().map(OsString::from);
-        if !entry.is_named() && is_binary(reader.bytes(), self.charset, name) {
+        let Some(is_whole) = read_text_head(&mut reader, entry, self.charset)? else {
             return Ok(Outcome::Binary);
-        }
+        };
         if !is_whole {
             let stamp = stamp_once(&mut stamp, &file)?;
             let is_held_notebook = is_notebook && stamp.size <= MAX_NOTEBOOK_BYTES;
@@ -148,6 +145,20 @@ impl Scan<'_> {
         self.collect(entry, hits, Revision::new(&stamp, None, self.charset));
         Ok(Outcome::Read)
     }
+}
+
+/// Reads the file's start, and returns whether that is all of it. `None` if the file is skipped as binary.
+#[inline]
+pub(super) fn read_text_head(
+    reader: &mut Reader,
+    entry: &FileEntry,
+    charset: Charset,
+) -> io::Result<Option<bool>> {
+    let is_whole = reader.read_head(entry.disk.is_some_and(|disk| disk.is_local))?;
+    // A named file is searched whatever is in it.
+    let name = || entry.real().file_name().map(OsString::from);
+    let is_text = entry.is_named() || !is_binary(reader.bytes(), charset, name);
+    Ok(is_text.then_some(is_whole))
 }
 
 /// A source file may hold a few NULs. `name` is called only if that matters.

@@ -1,9 +1,8 @@
 //! Reading a file whole, for a visitor that weighs its text and has no pattern.
 
-use std::ffi::OsString;
 use std::io;
 
-use super::file::{is_binary, is_notebook};
+use super::file::{is_notebook, read_text_head};
 use super::index::index_later;
 use super::reader::Reader;
 use crate::cache::{Block, Lookup};
@@ -40,11 +39,9 @@ fn read(entry: &FileEntry, control: &Control, take: impl FnOnce(&[u8])) -> io::R
     let file = entry.open()?;
     let charset = Charset::default();
     let mut reader = Reader::new(&file, control);
-    let is_whole = reader.read_head(entry.disk.is_some_and(|disk| disk.is_local))?;
-    let name = || entry.real().file_name().map(OsString::from);
-    if !entry.is_named() && is_binary(reader.bytes(), charset, name) {
+    let Some(is_whole) = read_text_head(&mut reader, entry, charset)? else {
         return Ok(Outcome::Binary);
-    }
+    };
     if !is_whole {
         let size = platform::stamp(&file)?.size;
         if size > MAX_SOURCE_BYTES {
